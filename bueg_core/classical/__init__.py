@@ -1,0 +1,1 @@
+"""The frequentist methods that users compare with: EBICglasso, its bootstrap, and a confirmatory fit."""

@@ -1,6 +1,9 @@
 """The checked numbers that the estimators see."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
 
 from .arrays import Floats
 
@@ -19,3 +22,29 @@ class Sample:
     correlations: Floats
     descriptions: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of_rows(cls, values: Floats, nodes: list[str]) -> "Sample":
+        """Complete rows that need no check, as a simulation makes them."""
+        return cls(nodes, len(values), values, np.corrcoef(values, rowvar=False))
+
+    @cached_property
+    def missing_cells(self) -> int:
+        return 0 if self.values is None else int(np.count_nonzero(np.isnan(self.values)))
+
+    def standardised(self) -> Floats:
+        assert self.values is not None
+        return standardise(self.values)
+
+
+def standardise(values: Floats) -> Floats:
+    """Columns with mean 0 and variance 1 over their answers. NaN stays."""
+    mean = values.mean(axis=0)
+    if np.isnan(mean).any():
+        given = ~np.isnan(values)
+        centred = values - values.mean(axis=0, where=given)
+        centred /= np.sqrt(np.square(centred).mean(axis=0, where=given))
+    else:
+        centred = values - mean
+        centred /= np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(values))
+    return centred

@@ -1,0 +1,1 @@
+"""Labelled results over the draws: estimating, tables, comparisons and saved files."""

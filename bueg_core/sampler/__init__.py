@@ -1,0 +1,1 @@
+"""The Gibbs sampler: a sample in, draws of the network out."""

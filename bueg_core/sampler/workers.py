@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -61,10 +61,17 @@ def reporting(progress: Progress, label: str) -> Iterator[Report]:
     else:
         from tqdm import tqdm
 
-        with tqdm(desc=label, delay=0 if progress else 2, leave=False, unit="") as bar:
+        with tqdm(desc=label, delay=0 if progress else 2, leave=False, mininterval=0.5, unit="") as bar:
 
             def report(done: int, planned: int) -> None:
                 bar.total = planned
                 bar.update(done - bar.n)
 
             yield report
+
+
+def single_threaded_algebra() -> AbstractContextManager[object]:
+    """For jobs that fill all cores themselves, where the linear algebra library's own threads only get in the way."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas")

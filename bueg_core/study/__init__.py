@@ -1,0 +1,1 @@
+"""Simulation studies: how often do the intervals hold?"""

@@ -1,0 +1,128 @@
+"""Fit a given network like a structural equation model: Σ = Δ(I − Ω)⁻¹Δ with all other edges fixed at 0."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..centrality.measures import as_edges, as_matrix
+from ..centrality.summaries import critical_value
+from ..data.arrays import Booleans, Floats
+from ..data.correlations import check_positive_definite
+from ..data.errors import DataError
+from ..data.table import check_known
+from ..results.tables import network_table, pair_columns, read_network
+from ..sampler.sandwich import partial_correlations
+from .glasso import classical_sample
+from .solver import maximum_likelihood, misfit
+
+MOST_FREE_EDGES = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class ConfirmatoryFit:
+    """`df` is the number of edges fixed at 0. The likelihood is that of the standardised columns."""
+
+    nodes: list[str]
+    n: int
+    chi_square: float
+    df: int
+    p_value: float
+    rmsea: float
+    cfi: float
+    bic: float
+    notices: list[str]
+    weights: Floats = field(repr=False)
+    errors: Floats = field(repr=False)
+
+    def network(self) -> pd.DataFrame:
+        return network_table(self.weights, self.nodes)
+
+    def edges(self, level: float = 0.95) -> pd.DataFrame:
+        """The free edges, with standard errors and Wald intervals."""
+        reach = critical_value(level) * self.errors
+        columns = {
+            "estimate": self.weights,
+            "se": self.errors,
+            "lower": self.weights - reach,
+            "upper": self.weights + reach,
+        }
+        return pd.DataFrame(pair_columns(self.nodes) | columns)[self.errors > 0].reset_index(drop=True)
+
+
+def _free_edges(edges: Any, nodes: list[str]) -> Booleans:
+    if hasattr(edges, "network"):
+        edges = edges.network()
+    if isinstance(edges, pd.DataFrame) and "node_a" in edges:
+        edges = (edges[edges["kept"]] if "kept" in edges else edges)[["node_a", "node_b"]].to_numpy().tolist()
+    elif isinstance(edges, pd.DataFrame | np.ndarray) and edges.shape[0] == edges.shape[1]:
+        names, weights = read_network(edges)
+        names = names if isinstance(edges, pd.DataFrame) else nodes
+        if len(names) != len(edges):
+            raise DataError(f"The matrix of edges has {len(edges)} nodes, and the data have {len(nodes)}.")
+        edges = [(names[a], names[b]) for a, b in np.argwhere(as_matrix(weights))]
+    free, place = np.zeros((len(nodes),) * 2, bool), {node: index for index, node in enumerate(nodes)}
+    for pair in edges:
+        if isinstance(pair, str) or len(ends := [*map(str, pair)]) != 2 or ends[0] == ends[1]:
+            raise DataError(f'An edge is a pair of two different nodes, such as ("A1", "A2"), not {pair!r}.')
+        if not place.keys() >= set(ends):
+            check_known(ends, nodes, "node")
+        free[place[ends[0]], place[ends[1]]] = True
+    return free | free.T
+
+
+def _standard_errors(precision: Floats, free: Booleans, n: int) -> Floats:
+    """The delta method on the inverse Fisher information of K's free entries."""
+    nodes, sigma = len(precision), np.linalg.inv(precision)
+    first, second = np.nonzero(np.triu(free))
+    a, b = np.concatenate([np.arange(nodes), first]), np.concatenate([np.arange(nodes), second])
+    weight = np.where(a == b, 0.5, 1.0)
+    information = sigma[np.ix_(a, a)] * sigma[np.ix_(b, b)] + sigma[np.ix_(a, b)] * sigma[np.ix_(b, a)]
+    covariance = np.linalg.inv(n * information * np.outer(weight, weight))
+    diagonal = np.diagonal(precision)
+    scale = np.sqrt(diagonal[first] * diagonal[second])
+    half = precision[first, second] / scale / 2
+    places = np.array([nodes + np.arange(len(first)), first, second])
+    slopes = np.array([-1 / scale, half / diagonal[first], half / diagonal[second]])
+    errors = np.zeros((nodes, nodes))
+    errors[first, second] = np.sqrt(np.einsum("ie,ije,je->e", slopes, covariance[places[:, None], places], slopes))
+    return as_edges(errors)
+
+
+def confirm(
+    data: Any, edges: Any, columns: Any = None, missing: str = "drop", missing_values: Any = None, levels: Any = None
+) -> ConfirmatoryFit:
+    """Maximum likelihood with only `edges` free: pairs of nodes, a matrix, or a fit whose kept edges to take.
+
+    The test is valid only for edges chosen without these data. `missing` is "drop" or "pairwise", and the other options
+    are those of `estimate`.
+    """
+    from scipy.special import chdtrc
+
+    sample = classical_sample(data, columns, missing, missing_values, levels)
+    nodes, n, correlations = len(sample.nodes), sample.n, sample.correlations
+    if n <= nodes:
+        raise DataError(f"A confirmatory fit needs more rows than nodes, and there are {n} for {nodes}.")
+    check_positive_definite(sample.nodes, correlations)
+    free = _free_edges(edges, sample.nodes)
+    count, pairs = int(free.sum()) // 2, nodes * (nodes - 1) // 2
+    if count > MOST_FREE_EDGES:
+        raise DataError(f"The limit is {MOST_FREE_EDGES:,} free edges, and there are {count:,}.")
+    precision = maximum_likelihood(correlations, free)
+    deviance, log_det = float(misfit(precision, correlations)), np.linalg.slogdet(correlations)[1]
+    chi_square, df = max(float(n * (deviance - log_det - nodes)), 0.0), pairs - count
+    excess = max(chi_square - df, 0.0) if df else 0.0
+    return ConfirmatoryFit(
+        nodes=sample.nodes,
+        n=n,
+        chi_square=chi_square,
+        df=df,
+        p_value=float(chdtrc(df, chi_square)) if df else np.nan,
+        rmsea=(excess / (df * n)) ** 0.5 if df else 0.0,
+        cfi=float(1 - excess / max(-n * log_det - pairs, excess)) if excess else 1.0,
+        bic=float(n * (deviance + nodes * np.log(2 * np.pi)) + (count + nodes) * np.log(n)),
+        notices=sample.notices,
+        weights=partial_correlations(precision) + 0.0,
+        errors=_standard_errors(precision, free, n),
+    )

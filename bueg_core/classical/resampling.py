@@ -1,0 +1,114 @@
+"""The bootstrap of EBICglasso and its case-dropping stability, as bootnet runs them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..centrality.measures import MEASURES, measure_networks
+from ..centrality.summaries import tail
+from ..data.arrays import Floats, Integers
+from ..data.dependence import pairwise_correlations
+from ..data.errors import DataError
+from ..data.sample import Sample
+from ..results.settings import checked_seed, whole_number
+from ..sampler.sandwich import partial_correlations
+from ..sampler.workers import Progress, parallel_map, reporting, single_threaded_algebra
+from .glasso import GlassoFit, classical_sample, glasso_fit, select_precision
+
+DROPPED_SHARES = np.linspace(0.05, 0.75, 10)
+STABLE_CORRELATION = 0.7
+STABLE_SHARE = 0.95
+
+
+def _refit(values: Floats, gamma: float) -> Floats:
+    with np.errstate(invalid="ignore", divide="ignore"):  # a resampled column can be constant
+        correlations = np.nan_to_num(pairwise_correlations(values)[0])
+    np.fill_diagonal(correlations, 1.0)
+    if (lowest := np.linalg.eigvalsh(correlations)[0]) < 0:  # resampled pairwise correlations can contradict each other
+        correlations = (correlations - lowest * np.eye(len(correlations))) / (1 - lowest)
+    return partial_correlations(select_precision(correlations, len(values), gamma, polish=False)[0])
+
+
+def _refits(
+    sample: Sample, gamma: float, pick: Callable[[int], Integers], count: int, workers: int | None, progress: Progress
+) -> Floats:
+    """Edges × replications, each on the rows that `pick` chooses for its number."""
+    assert sample.values is not None
+    values = np.ascontiguousarray(sample.values)
+    networks = np.empty((len(sample.nodes) * (len(sample.nodes) - 1) // 2, count))
+    with reporting(progress, "Resampling") as report, single_threaded_algebra():
+        for number, edges in enumerate(
+            parallel_map(lambda i: _refit(values.take(pick(i), axis=0), gamma), range(count), workers)
+        ):
+            networks[:, number] = edges
+            report(number + 1, count)
+    return networks
+
+
+@dataclass(frozen=True, eq=False)
+class Bootstrap:
+    """EBICglasso on resampled rows. Its percentile intervals show spread, and need not hold the truth."""
+
+    fit: GlassoFit
+    seed: int
+    gamma: float
+    networks: Floats = field(repr=False)  # edges × replications
+    sample: Sample = field(repr=False)
+
+    def network(self) -> pd.DataFrame:
+        return self.fit.network()
+
+    def edges(self, level: float = 0.95) -> pd.DataFrame:
+        """Also `p_kept`, the share of replications that have the edge."""
+        lower, upper = np.quantile(self.networks, [tail(level), 1 - tail(level)], axis=1)
+        return self.fit.edges().assign(lower=lower, upper=upper, p_kept=(self.networks != 0).mean(axis=1))
+
+    def centrality(self, level: float = 0.95) -> pd.DataFrame:
+        draws = np.vstack([measure_networks(self.networks, measure) for measure in MEASURES])
+        lower, upper = np.quantile(draws, [tail(level), 1 - tail(level)], axis=1)
+        return self.fit.centrality().assign(lower=lower, upper=upper)
+
+    def stability(self, replications: int = 1000, workers: int | None = None, progress: Progress = None) -> pd.Series:
+        """By measure, the largest share of rows that can go while 95% of subsamples correlate .7 with the full result."""
+        steps, n = np.arange(whole_number("replications", replications, 10)) % len(DROPPED_SHARES), self.sample.n
+
+        def pick(number: int) -> Integers:
+            kept = max(round(n * (1 - DROPPED_SHARES[steps[number]])), 3)
+            return np.random.default_rng([self.seed, 1, number]).choice(n, kept, replace=False)
+
+        networks = _refits(self.sample, self.gamma, pick, replications, workers, progress)
+        coefficients = {}
+        for measure in MEASURES:
+            full = pd.Series(measure_networks(self.fit.weights[:, None], measure)[:, 0])
+            with np.errstate(invalid="ignore", divide="ignore"):
+                stable = pd.DataFrame(measure_networks(networks, measure)).corrwith(full) >= STABLE_CORRELATION
+            coefficients[measure] = DROPPED_SHARES[stable.groupby(steps).mean() >= STABLE_SHARE].max(initial=0)
+        return pd.Series(coefficients, name="stability")
+
+
+def bootstrap(
+    data: Any,
+    replications: int = 1000,
+    columns: Any = None,
+    gamma: float = 0.5,
+    missing: str = "pairwise",
+    missing_values: Any = None,
+    levels: Any = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: Progress = None,
+) -> Bootstrap:
+    """Resample the rows, and run `ebic_glasso` on each resample. The options are those of `ebic_glasso` and `estimate`."""
+    sample, chosen = classical_sample(data, columns, missing, missing_values, levels), checked_seed(seed)
+    if sample.values is None:
+        raise DataError("The bootstrap needs the participants' rows, which a correlation matrix does not have.")
+
+    def pick(number: int) -> Integers:
+        return np.random.default_rng([chosen, 0, number]).integers(sample.n, size=sample.n)
+
+    fit = glasso_fit(sample, gamma)
+    networks = _refits(sample, gamma, pick, whole_number("replications", replications, 2, 100_000), workers, progress)
+    return Bootstrap(fit, chosen, gamma, networks, sample)

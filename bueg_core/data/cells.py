@@ -1,0 +1,48 @@
+"""What the text in a cell means: nothing, a number or a word."""
+
+import re
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+# "None" is not here, since it is an answer on many symptom scales.
+BLANK_WORDS = ("", ".", "-", "–", "—", "na", "n/a", "n.a.", "nan", "null", "<na>", "#n/a", "#null!", "missing")
+BLANK_SPELLINGS = sorted(
+    {pad + case(word) for word, case, pad in product(BLANK_WORDS, (str.lower, str.upper, str.title), ("", " "))}
+    | {"NaN"}
+)
+
+POINT_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+COMMA_DECIMAL = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?", re.ASCII)
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
+TRUTH = {"true": 1.0, "false": 0.0}
+
+
+def trimmed(cell: object) -> str:
+    """Without spaces around it, and with one plain space for each run of white space inside it."""
+    return " ".join(str(cell).replace("−", "-").replace("\u200b", "").replace("\ufeff", "").split())
+
+
+def is_number(text: str) -> bool:
+    return bool(POINT_NUMBER.fullmatch(text) or COMMA_DECIMAL.fullmatch(text))
+
+
+def is_blank(text: str) -> bool:
+    return text.casefold() in BLANK_WORDS
+
+
+def meaning(cell: object) -> float | str:
+    """A number, NaN for no answer, or else the trimmed text."""
+    if isinstance(cell, int | float | np.integer | np.floating | np.bool_):
+        return float(cell)
+    text = trimmed(cell)
+    if POINT_NUMBER.fullmatch(text):
+        return float(text)
+    return np.nan if is_blank(text) else TRUTH.get(text.casefold(), text)
+
+
+def distinct_meanings(column: pd.Series) -> tuple[np.ndarray, list[float | str]]:
+    """Each row's place in a list of the distinct cells' meanings. The list ends with NaN, for the empty cells."""
+    places, cells = pd.factorize(column)
+    return places, [*map(meaning, cells.tolist()), np.nan]

@@ -1,0 +1,33 @@
+"""The stated limits on input."""
+
+from .errors import DataError
+
+MAX_NODES = 300
+MAX_ROWS = 1_000_000
+MAX_FILE_COLUMNS = 20_000
+MAX_BYTES = 200_000_000
+MAX_SHEET_CELLS = 50_000_000
+MAX_LATENT_CELLS = 30_000_000
+
+
+def check_size(size: int, what: str = "The file") -> None:
+    if size > MAX_BYTES:
+        raise DataError(
+            f"{what} is {size / 1e6:,.0f} MB, and the limit is {MAX_BYTES // 10**6} MB. "
+            "Save only the columns that you need, as CSV."
+        )
+
+
+def check_shape(rows: int, columns: int = 0) -> None:
+    if rows > MAX_ROWS:
+        raise DataError(f"The data have more rows than the limit of {MAX_ROWS:,}. Analyse a random sample of them.")
+    if columns > MAX_FILE_COLUMNS:
+        raise DataError(
+            f"The data have {columns:,} columns, and the limit is {MAX_FILE_COLUMNS:,} in a table and {MAX_NODES} in "
+            "a network. Keep only the columns that you need, with a row for each participant."
+        )
+
+
+def check_nodes(count: int) -> None:
+    if count > MAX_NODES:
+        raise DataError(f"The limit is {MAX_NODES} nodes, and there are more columns than that. Choose fewer columns.")

@@ -1,0 +1,75 @@
+"""From whatever the user passed to a table with named columns, and the options that refer to those names."""
+
+import difflib
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from .errors import DataError, quoted
+from .limits import check_shape
+from .reading import read
+
+ByColumn: TypeAlias = list[Any] | dict[str, list[Any]] | None
+"""An option that is one list for all columns, or a list for each of some columns."""
+
+
+def as_table(data: Any) -> pd.DataFrame:
+    """A DataFrame whose column names are text."""
+    if isinstance(data, str | os.PathLike):
+        return read(data)
+    if not isinstance(data, pd.DataFrame):
+        try:
+            named = isinstance(data, Mapping) or getattr(getattr(data, "dtype", None), "names", None)
+            if not named and np.ndim(data) != 2:
+                raise ValueError(f"got {type(data).__name__} with {np.ndim(data)} dimensions")
+            names = None if named else getattr(data, "columns", [f"V{i + 1}" for i in range(np.shape(data)[1])])
+            data = pd.DataFrame(np.asarray(data) if hasattr(data, "columns") else data, columns=names, copy=False)
+        except ValueError as error:
+            raise DataError(
+                f"The data must be a table with a row a participant and a column a node: {error}."
+            ) from None
+    check_shape(*data.shape)
+    if all(isinstance(name, str) for name in data.columns):
+        return data
+    return data.set_axis([str(name) for name in data.columns], axis=1)
+
+
+def check_known(names: Iterable[str], known: Sequence[str], what: str = "column") -> None:
+    present = set(known)
+    if unknown := [name for name in names if name not in present]:
+        folded = {name.casefold(): name for name in known}
+        close = [folded[name] for name in difflib.get_close_matches(unknown[0].casefold(), folded)]
+        hint = f"Did you mean {quoted(close[:1])}?" if close else f"There are {quoted(known)}."
+        raise DataError(f"There is no {what} {quoted(unknown)}. {hint}")
+
+
+def check_distinct(names: Iterable[str]) -> None:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise DataError(f"More than one column is called {quoted(repeated)}. Give each column its own name, once.")
+
+
+def as_list(items: Any) -> list[Any]:
+    """Plain Python values, from one value or any collection of them."""
+    many = isinstance(items, Iterable) and not isinstance(items, str)
+    return [item.item() if isinstance(item, np.generic) else item for item in (items if many else [items])]
+
+
+def by_column(option: Any) -> ByColumn:
+    if isinstance(option, Mapping):
+        return {str(name): as_list(items) for name, items in option.items()}
+    return None if option is None else as_list(option)
+
+
+def for_column(option: ByColumn, name: str) -> list[Any]:
+    return option.get(name, []) if isinstance(option, dict) else option or []
+
+
+def row_name(table: pd.DataFrame, row: int) -> str:
+    """A row as the user can find it: counted from 1, with its line if the table is still as it was read."""
+    first, count = table.attrs.get("lines", (0, -1))
+    as_read = count == len(table) and table.index.is_monotonic_increasing
+    return f"row {row + 1}" + (f" (line {first + row} of the file)" if as_read else "")

@@ -1,0 +1,271 @@
+"""The result of `estimate`: labelled tables over the draws."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..centrality import contrasts
+from ..centrality.measures import BRIDGE_MEASURES, MEASURES, PATH_MEASURES
+from ..centrality.methods import interval, method_for
+from ..centrality.posterior import Posterior
+from ..centrality.predictability import predictability
+from ..data.arrays import Floats, Integers
+from ..data.errors import quoted
+from ..data.table import check_known
+from ..sampler.convergence import bulk_diagnostics, has_converged, tail_size
+from ..sampler.draws import Draws, stored_count
+from ..sampler.evidence import Evidence
+from ..sampler.run import Run
+from ..sampler.workers import Progress, parallel_map, reporting
+from .communities import assign_communities
+from .notices import convergence_notice, posterior_notices
+from .sampling import lengthen, monitor_diagnostics
+from .settings import Settings, whole_number
+from .tables import edge_name, edge_names, network_table, pair_columns
+from .trace import Trace
+
+MOST_COMPARED_EDGES = 1000
+
+
+@dataclass(eq=False, repr=False)
+class Fit:
+    """An estimated network with its draws. `estimate` and `load` make one."""
+
+    nodes: list[str]
+    settings: Settings
+    draws: Draws
+    evidence: Evidence
+    descriptions: dict[str, str]
+    data_notices: list[str]
+    run: Run | None = None  # a loaded fit has none, and cannot sample further
+    workers: int | None = None
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        return Posterior(
+            self.draws, self.settings["burn_in"], self.evidence, self.settings["prior"].spiked, self.workers
+        )
+
+    @property
+    def n(self) -> int:
+        """The participants that the fit rests on."""
+        return self.evidence.n
+
+    @property
+    def kappa(self) -> float:
+        """The factor by which `robust` has widened the variances."""
+        return self.evidence.kappa
+
+    @cached_property
+    def converged(self) -> bool:
+        """Whether log det K and every strength have an R-hat below 1.01 and an effective size of 400 or more."""
+        return all(
+            has_converged(*pair) for pair in monitor_diagnostics(self.draws, self.settings["burn_in"], self.workers)
+        )
+
+    @cached_property
+    def notices(self) -> list[str]:
+        """What was done to the data, and what to know before trusting the result."""
+        warning = [] if self.converged else [convergence_notice(self.posterior)]
+        return [*warning, *self.data_notices, *posterior_notices(self.posterior, self.nodes)]
+
+    def with_burn_in(self, burn_in: int, progress: Progress = None) -> "Fit":
+        """A new Fit over the same draws. If fewer than half of them would remain, the chains run on."""
+        burn_in, run, draws = whole_number("burn_in", burn_in, 0), self.run, self.draws
+        if run and 2 * (draws.sweeps - burn_in) < self.settings["draws"]:
+            with reporting(progress, "Sampling") as report:
+                run = lengthen(run, burn_in, self.settings["draws"], self.workers, report)
+            draws = run.draws
+        if stored_count(burn_in, draws.thin) >= draws.stored.shape[1]:
+            raise ValueError(f"A loaded fit cannot sample further, so its burn-in must stay below {draws.sweeps:,}.")
+        return replace(
+            self, settings={**self.settings, "burn_in": burn_in, "draws": draws.sweeps - burn_in}, draws=draws, run=run
+        )
+
+    def network(self, pruned: bool = True) -> pd.DataFrame:
+        """The matrix of edge estimates. When pruned, an edge whose 95% interval holds 0 is 0."""
+        return network_table(self.posterior.pruned if pruned else self.posterior.description.mode, self.nodes)
+
+    def edges(self, level: float = 0.95) -> pd.DataFrame:
+        """A row an edge. `p_sign` is the probability of its likelier sign, and `kept` is judged at 95%."""
+        about = self.posterior.description
+        rest = {"mean": about.mean, "sd": about.sd, "p_sign": np.maximum(about.positive, about.negative)}
+        bounds = self.posterior.edge_interval(level)._asdict()
+        return pd.DataFrame(pair_columns(self.nodes) | bounds | rest | {"kept": self.posterior.kept})
+
+    def communities(self, communities: Any = "detect") -> pd.Series:
+        """Each node's community: by "prefix", found in the pruned network ("detect"), or as given.
+
+        Give {node: label}, {label: nodes}, a label for each node in order, or lists of nodes.
+        """
+        return assign_communities(communities, self.network())
+
+    def community_codes(self, communities: Any, measure: str = "strength") -> Integers | None:
+        """Communities as the array layer takes them, after a check that `measure` can be computed."""
+        if measure not in MEASURES + BRIDGE_MEASURES:
+            raise ValueError(f"There is no measure {measure!r}. There are {quoted(MEASURES + BRIDGE_MEASURES)}.")
+        if communities is None and measure in BRIDGE_MEASURES:
+            raise ValueError(f'{measure} needs communities, such as communities="prefix" or "detect".')
+        return None if communities is None else pd.factorize(self.communities(communities))[0]
+
+    def centrality(self, method: str | None = None, level: float = 0.95, communities: Any = None) -> pd.DataFrame:
+        """A row for each node and each measure that the method covers. Communities add the bridge measures.
+
+        The default method is "span". The paper's are "paper", "simple", "shift" and "edge_weights" with its variants;
+        they hold their level only in large samples.
+        """
+        codes = self.community_codes(communities)
+        used = {name: method_for(method, name) for name in MEASURES + (() if codes is None else BRIDGE_MEASURES)}
+        covered = {name: rule for name, rule in used.items() if rule}
+        bounds = np.hstack([interval(self.posterior, rule, name, level, codes) for name, rule in covered.items()])
+        count = len(self.nodes)
+        return pd.DataFrame(
+            {"node": self.nodes * len(covered), "measure": np.repeat(list(covered), count)}
+            | dict(zip(("estimate", "lower", "upper"), bounds, strict=True))
+            | {"method": np.repeat(list(covered.values()), count)}
+        )
+
+    def ranks(self, measure: str = "strength", level: float = 0.95, communities: Any = None) -> pd.DataFrame:
+        """Each node's rank, where 1 is the most central, and `p_top`, its probability of being first."""
+        (median, lower, upper), top = contrasts.ranks(
+            self.posterior, measure, level, self.community_codes(communities, measure)
+        )
+        return pd.DataFrame({"node": self.nodes, "median": median, "lower": lower, "upper": upper, "p_top": top})
+
+    def differences(self, measure: str = "strength", level: float = 0.95, communities: Any = None) -> pd.DataFrame:
+        """`node_a` minus `node_b`, for every pair. They differ when the interval excludes 0."""
+        found = contrasts.node_differences(self.posterior, measure, level, self.community_codes(communities, measure))
+        return pd.DataFrame(pair_columns(self.nodes) | found._asdict())
+
+    def edge_differences(self, edges: Any = None, level: float = 0.95) -> pd.DataFrame:
+        """`edge_a` minus `edge_b`, among the given pairs of nodes or else among the kept edges."""
+        chosen = (
+            np.flatnonzero(self.posterior.kept)
+            if edges is None
+            else np.array([self.edge_index(*pair) for pair in edges], int)
+        )
+        if len(chosen) > MOST_COMPARED_EDGES:
+            raise ValueError(
+                f"The limit is {MOST_COMPARED_EDGES:,} edges, and there are {len(chosen):,}. Name the edges to compare."
+            )
+        names = edge_names(self.nodes)
+        found = contrasts.edge_differences(self.posterior, chosen, level)
+        return pd.DataFrame(pair_columns([names[edge] for edge in chosen], "edge") | found._asdict())
+
+    def predictability(self, level: float = 0.95) -> pd.DataFrame:
+        """The share of each node's variance that the other nodes explain."""
+        return pd.DataFrame({"node": self.nodes} | predictability(self.posterior, level)._asdict())
+
+    def node_index(self, node: str) -> int:
+        check_known([node], self.nodes, "node")
+        return self.nodes.index(node)
+
+    def edge_index(self, a: str, b: str) -> int:
+        """The edge's row in `edges()`."""
+        first, second = sorted(map(self.node_index, (a, b)))
+        if first == second:
+            raise ValueError(f"An edge joins two different nodes, not '{a}' with itself.")
+        return first * (2 * len(self.nodes) - first - 3) // 2 + second - 1
+
+    def edge_trace(self, a: str, b: str) -> Trace:
+        return Trace(
+            edge_name(a, b), self.draws.edges[self.edge_index(a, b)], self.draws.thin, self.settings["burn_in"]
+        )
+
+    def node_trace(self, node: str, measure: str = "strength", communities: Any = None) -> Trace:
+        index, codes = self.node_index(node), self.community_codes(communities, measure)
+        if measure in PATH_MEASURES:
+            values = self.draws.paths[PATH_MEASURES.index(measure) * len(self.nodes) + index]
+        else:
+            others = [other for other in range(len(self.nodes)) if other != index]
+            if codes is not None and measure in BRIDGE_MEASURES:
+                others = [other for other in others if codes[other] != codes[index]]
+            own = self.draws.edges[[self.edge_index(node, self.nodes[other]) for other in others]]
+            values = (abs(own) if measure.endswith("strength") else own).sum(axis=0)
+        return Trace(f"{measure.replace('_', ' ')} of {node}", values, self.draws.thin, self.settings["burn_in"])
+
+    def shrinkage_trace(self) -> Trace:
+        """λ, or τ for the horseshoe."""
+        if (symbol := self.settings["prior"].shrinkage) is None:
+            raise ValueError("The flat prior has no shrinkage parameter.")
+        return Trace(symbol, self.draws.shrinkage, 1, self.settings["burn_in"])
+
+    def diagnostics(self) -> pd.DataFrame:
+        """R-hat and effective sizes for each strength, log det K, λ or τ, and each edge.
+
+        R-hat is NaN for a value that never moves, such as an edge that is 0 in every draw.
+        """
+        burn_in, symbol = self.settings["burn_in"], self.settings["prior"].shrinkage
+        names = [*(f"strength of {node}" for node in self.nodes), "log det K", *filter(None, [symbol])]
+        traces = [
+            *self.draws.monitors[: len(names), burn_in:],
+            *self.draws.edges[:, stored_count(burn_in, self.draws.thin) :],
+        ]
+
+        def diagnose(trace: Floats) -> tuple[float, ...]:
+            return *bulk_diagnostics(trace), tail_size(trace)
+
+        table = pd.DataFrame(parallel_map(diagnose, traces, self.workers), columns=["r_hat", "ess_bulk", "ess_tail"])
+        table.insert(0, "parameter", names + edge_names(self.nodes))
+        return table
+
+    def to_arviz(self) -> Any:
+        """The draws after burn-in as a DataTree for ArviZ: edges, the four measures, predictability and λ or τ."""
+        from arviz_base import from_dict
+
+        posterior, draws, chains = self.posterior, self.draws, self.settings["chains"]
+        by_node = {name: posterior.measure_draws(name) for name in MEASURES}
+        by_node["predictability"] = posterior.after_burn_in(draws.predictability)
+        arrays = {
+            name: values.reshape(len(values), -1, chains).T
+            for name, values in ({"partial_correlation": posterior.edges} | by_node).items()
+        }
+        if self.settings["prior"].shrinkage:
+            arrays["shrinkage"] = posterior.after_burn_in(draws.shrinkage[None, :: draws.thin]).reshape(-1, chains).T
+        dims = {"partial_correlation": ["edge"]} | {name: ["node"] for name in by_node}
+        return from_dict({"posterior": arrays}, coords={"edge": edge_names(self.nodes), "node": self.nodes}, dims=dims)
+
+    def to_networkx(self, pruned: bool = True) -> Any:
+        """A Graph whose edges carry `weight`, `lower`, `upper` and `p_sign`, and whose nodes carry their centralities."""
+        import networkx as nx
+
+        edges = self.edges().rename(columns={"estimate": "weight"})
+        graph = nx.Graph()
+        graph.add_nodes_from(
+            self.centrality()
+            .pivot(index="node", columns="measure", values="estimate")
+            .loc[self.nodes]
+            .to_dict("index")
+            .items()
+        )
+        shown = edges[edges["kept"]] if pruned else edges
+        graph.update(nx.from_pandas_edgelist(shown, "node_a", "node_b", ["weight", "lower", "upper", "p_sign"]))
+        nx.set_node_attributes(graph, self.descriptions, "description")
+        return graph
+
+    def _summary(self) -> list[str]:
+        settings, kept = self.settings, self.posterior.kept
+        return [
+            f"Network of {len(self.nodes)} nodes and {self.n:,} participants, with {kept.sum():,} of {len(kept):,} edges kept",
+            f"{settings['prior']!r}, {settings['chains']} chains of {settings['draws']:,} draws after {settings['burn_in']:,} "
+            f"burn-in, seed {settings['seed']}, κ = {self.kappa:.2f}, {'converged' if self.converged else 'NOT converged'}",
+        ]
+
+    def __repr__(self) -> str:
+        return "\n".join([*self._summary(), *(f"Note: {notice}" for notice in self.notices)])
+
+    def _repr_html_(self) -> str:
+        title, settings = map(escape, self._summary())
+        strength = self.centrality().query("measure == 'strength'").nlargest(5, "estimate")
+        table = strength[["node", "estimate", "lower", "upper"]].to_html(
+            index=False, float_format="{:.2f}".format, border=0
+        )
+        notices = "".join(f"<li>{escape(notice)}</li>" for notice in self.notices)
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><b>{title}</b><p>{settings}</p>'
+            f"<p>The strongest nodes, with 95% intervals:</p>{table}<ul>{notices}</ul></div>"
+        )

@@ -1,0 +1,31 @@
+"""One parameter's chains."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.arrays import Floats, Integers
+from ..sampler.convergence import bulk_diagnostics
+from ..sampler.draws import stored_count
+
+
+@dataclass(frozen=True)
+class Trace:
+    """`values` is stored sweeps × chains, with the burn-in."""
+
+    name: str
+    values: Floats
+    thin: int
+    burn_in: int
+
+    @property
+    def sweeps(self) -> Integers:
+        return np.arange(len(self.values)) * self.thin
+
+    @property
+    def kept(self) -> Floats:
+        return self.values[stored_count(self.burn_in, self.thin) :]
+
+    def diagnostics(self) -> tuple[float, float]:
+        """R-hat and the bulk effective size, after the burn-in."""
+        return bulk_diagnostics(self.kept)

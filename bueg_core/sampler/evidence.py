@@ -1,0 +1,84 @@
+"""What the data say without a prior: their correlations, and how precise those are."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.dependence import DETERMINED, determined_error, tightest_set
+from ..data.sample import Sample, standardise
+from .draws import Draws
+from .priors import Lasso
+from .run import Run
+from .sandwich import partial_correlations, ridge_precision, sandwich_ratios
+from .state import unpack
+from .workers import Report
+
+PILOT_SWEEPS = 120
+PILOT_LOOKS = range(65, PILOT_SWEEPS + 1, 5)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """An inflation is a variance as a multiple of that for `n` complete normal rows. The sampler divides n by κ."""
+
+    n: int
+    correlations: Floats
+    kappa: float
+    edge_inflation: Floats
+    node_inflation: Floats  # of log(1 − R²)
+
+
+def _pilot(sample: Sample, ordinal: bool, seed: Any, report: Report) -> tuple[Floats, Run]:
+    """Correlation matrices of many completions of the data."""
+    run = Run.start(sample, Lasso(), 8, 1.0, ordinal, seed)
+    state, looks = run.groups[0].state, []
+
+    def look(_: Draws, sweep: int) -> None:
+        report(sweep, PILOT_SWEEPS)
+        if sweep in PILOT_LOOKS:
+            looks.append(unpack(state.s_edges, state.s_diagonal) / run.weight)
+
+    replace(run, chunk=PILOT_LOOKS.step if run.chunk >= PILOT_LOOKS.step else 1).continued(PILOT_SWEEPS, 1, look)
+    return np.concatenate(looks), run
+
+
+def _completed_ratios(sample: Sample, run: Run) -> tuple[Floats, Floats]:
+    """The sandwich ratios of one completion. Its imputed answers are normal, which hides that share of the excess."""
+    gaps, scores = run.groups[0].gaps, sample.standardised()
+    assert gaps is not None
+    absent = np.isnan(scores)
+    scores[absent] = gaps.imputed[:, 0]
+    scores = standardise(scores)
+    edges, nodes = sandwich_ratios(scores, scores.T @ scores / sample.n)
+    answered = (1 - absent.mean(axis=0)).clip(0.5)
+    both = np.outer(answered, answered)[np.triu_indices(len(answered), 1)]
+    return 1 + (edges - 1) / both, 1 + (nodes - 1) / answered**2
+
+
+def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Any, report: Report) -> Evidence:
+    """Missing and ordinal answers need a short pilot run, whose completions are combined by Rubin's rules."""
+    count, n = len(sample.nodes), sample.n
+    edges, nodes = np.ones(count * (count - 1) // 2), np.ones(count)
+    if not (sample.missing_cells or ordinal):
+        if robust and sample.values is not None:
+            edges, nodes = sandwich_ratios(sample.standardised(), sample.correlations)
+        return Evidence(n, sample.correlations, max(float(edges.mean()), 1.0), edges.clip(1), nodes.clip(1))
+
+    completions, run = _pilot(sample, ordinal, seed, report)
+    correlations = completions.mean(axis=0)
+    if n > count + 2:
+        left, involved = tightest_set(correlations, n)
+        if left < DETERMINED:
+            raise determined_error([sample.nodes[i] for i in involved])
+    precisions = ridge_precision(completions, n)
+    partial, diagonal = partial_correlations(precisions), np.diagonal(precisions, axis1=1, axis2=2)
+    edge_loss = n * partial.var(axis=0) / (1 - partial.mean(axis=0) ** 2) ** 2
+    node_loss = n * np.log(diagonal).var(axis=0) / (4 * (1 - 1 / diagonal.mean(axis=0)).clip(1 / n))
+    if robust and not ordinal:
+        edges, nodes = _completed_ratios(sample, run)
+    # Dividing S by κ does not widen the imputations' share of the variance, so the excess makes up for it.
+    missing_information = float(np.mean(edge_loss / (1 + edge_loss)))
+    kappa = 1 + max(float(edges.mean()) - 1, 0.0) * (1 + missing_information)
+    return Evidence(n, correlations, kappa, edges.clip(1) * (1 + edge_loss), nodes.clip(1) * (1 + node_loss))

@@ -1,0 +1,147 @@
+"""Populations whose true network is known."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..centrality.measures import MEASURES, as_edges, as_matrix, implied_precision, measure_networks, node_count
+from ..data.arrays import Floats
+from ..data.check import prepare
+from ..data.errors import DataError, quoted
+from ..data.examples import BUNDLED, load_example, load_network
+from ..data.sample import Sample
+from ..data.table import as_table
+from ..results.settings import whole_number
+from ..results.tables import network_table, read_network
+from ..sampler.sandwich import partial_correlations
+
+SMALLEST_EIGENVALUE = 0.15  # of I − Ω in a generated network
+RESAMPLING_TRIES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """Samples come from `rows` with replacement, or else from a normal whose variances `kappa` inflates."""
+
+    nodes: list[str]
+    edges: Floats
+    rows: Floats | None = None
+    kappa: float = 1.0
+
+    @cached_property
+    def precision(self) -> Floats:
+        return implied_precision(self.edges)
+
+    @cached_property
+    def centralities(self) -> dict[str, Floats]:
+        return {measure: measure_networks(self.edges[:, None], measure)[:, 0] for measure in MEASURES}
+
+    def draw(self, n: int, rng: np.random.Generator) -> Floats:
+        if self.rows is None:
+            values = rng.standard_normal((n, len(self.nodes))) @ np.linalg.cholesky(np.linalg.inv(self.precision)).T
+            return values * np.sqrt(rng.gamma(1 / (self.kappa - 1), size=(n, 1))) if self.kappa > 1 else values
+        for _ in range(RESAMPLING_TRIES):
+            values = self.rows[rng.integers(len(self.rows), size=n)]
+            if np.ptp(values, axis=0).all():
+                return values
+        raise DataError(f"Samples of {n} rows keep having a column with one value only. Use larger samples.")
+
+    def sample(self, n: int, rng: np.random.Generator) -> Sample:
+        return Sample.of_rows(self.draw(n, rng), self.nodes)
+
+
+def of_network(weights: Any) -> Population:
+    nodes, edges = read_network(weights)
+    if np.linalg.eigvalsh(np.eye(len(nodes)) - as_matrix(edges))[0] < 1e-8:
+        raise DataError(
+            "No data can have these partial correlations: I − Ω is not positive definite. Weaken the edges."
+        )
+    return Population(nodes, edges)
+
+
+def of_rows(data: Any) -> Population:
+    """The complete rows are the population, so their own network is the truth."""
+    sample = prepare(data, missing="drop")
+    if sample.n < 2 * len(sample.nodes):
+        raise DataError(f"{sample.n} complete rows are too few to stand for a population of {len(sample.nodes)} nodes.")
+    return Population(sample.nodes, partial_correlations(np.linalg.inv(sample.correlations)), sample.values)
+
+
+def _possible(edges: Floats) -> pd.DataFrame:
+    """The edges, scaled down as far as positive definiteness needs."""
+    largest = np.linalg.eigvalsh(as_matrix(edges))[-1]
+    names = [f"V{node + 1}" for node in range(node_count(len(edges)))]
+    return network_table(edges / max(largest / (1 - SMALLEST_EIGENVALUE), 1), names)
+
+
+def _weighted(present: np.ndarray, positive: float, rng: np.random.Generator) -> pd.DataFrame:
+    signs = np.where(rng.random(len(present)) < positive, 1, -1)
+    return _possible(present * signs * rng.uniform(0.1, 0.45, len(present)))
+
+
+def random_network(
+    nodes: int = 25, density: float = 0.2, positive: float = 0.8, seed: int | None = None
+) -> pd.DataFrame:
+    """Partial correlations on a `density` share of all pairs, a `positive` share of them above 0.
+
+    Sizes are uniform from .1 to .45, and are then scaled down together until data can have them.
+    """
+    if not (0 <= density <= 1 and 0 <= positive <= 1):
+        raise ValueError("density and positive must lie between 0 and 1.")
+    rng, pairs = np.random.default_rng(seed), whole_number("nodes", nodes, 2, 300) * (nodes - 1) // 2
+    return _weighted(rng.permutation(pairs) < round(density * pairs), positive, rng)
+
+
+def _shaped(shape: str, *arguments: Any) -> Population:
+    import networkx as nx
+
+    graph = getattr(nx, shape)(*arguments, seed=1)
+    return of_network(_weighted(as_edges(nx.to_numpy_array(graph)), 0.85, np.random.default_rng(1)))
+
+
+def _factors() -> Population:
+    """Eighteen items on three correlated factors: dense within each, and faint between them."""
+    loadings = np.repeat(np.eye(3), 6, axis=0) * np.random.default_rng(1).uniform(0.5, 0.85, (18, 1))
+    correlations = loadings @ (0.4 + 0.6 * np.eye(3)) @ loadings.T
+    np.fill_diagonal(correlations, 1)
+    return Population([f"V{node + 1}" for node in range(18)], partial_correlations(np.linalg.inv(correlations)))
+
+
+def _with_unrelated_node(network: pd.DataFrame) -> pd.DataFrame:
+    names = [*network.index, "unrelated"]
+    return network.reindex(index=names, columns=names, fill_value=0.0)
+
+
+def _bundled(name: str) -> Callable[[], Population]:
+    return lambda: of_network(load_network(name))
+
+
+TUNING: dict[str, Callable[[], Population]] = {
+    **{name: _bundled(name) for name in ("psych", "red", "rhd", "bfi_dense", "clusters", "split")},
+    "psych_plus_one": lambda: of_network(_with_unrelated_node(load_network("psych"))),
+    "empty": lambda: of_network(np.zeros((25, 25))),
+    "bfi_rows": lambda: of_rows(load_example("bfi")),
+    "msq_rows": lambda: of_rows(pd.read_csv(BUNDLED / "population_msq.csv")),
+}
+HELD_OUT: dict[str, Callable[[], Population]] = {
+    "hubs": lambda: _shaped("barabasi_albert_graph", 20, 2),
+    "small_world": lambda: _shaped("connected_watts_strogatz_graph", 12, 4, 0.2),
+    "factors": _factors,
+    "random_35": lambda: of_network(random_network(35, 0.12, seed=1)),
+}
+NETWORKS = TUNING | HELD_OUT
+STAND_INS = ("red", "rhd")  # the paper did not publish the weights of its own
+
+
+def population(source: Any) -> Population:
+    """From a bundled name, a square matrix of partial correlations, or rows to resample."""
+    if isinstance(source, str) and "." not in source:
+        if source not in NETWORKS:
+            raise ValueError(f"There is no network {source!r}. There are {quoted(NETWORKS, most=20)}.")
+        return NETWORKS[source]()
+    table = as_table(source)
+    return of_network(table) if table.shape[0] == table.shape[1] else of_rows(table)

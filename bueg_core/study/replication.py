@@ -1,0 +1,134 @@
+"""One replication: draw a sample, estimate, and note what the metrics need."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..centrality.measures import MEASURES, as_matrix, implied_precision, measure_networks
+from ..centrality.methods import interval, method_for
+from ..centrality.posterior import Posterior
+from ..centrality.summaries import critical_value
+from ..classical.glasso import select_precision
+from ..data.arrays import Floats
+from ..data.sample import Sample
+from ..results.sampling import sample_posterior
+from ..sampler.priors import Prior
+from ..sampler.sandwich import partial_correlations, ridge_precision, sandwich_ratios
+from .networks import Population
+
+GLASSO = "ebic_glasso"
+LARGE_EDGE = 0.1
+EDGE_METRICS = (
+    *("kl_loss", "frobenius", "correlation", "sensitivity", "specificity", "f1"),
+    *("coverage", "width", "sandwich_width"),
+)
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """One arm of a study: a prior with its settings and interval methods, or EBICglasso if `prior` is None."""
+
+    prior: Prior | None
+    methods: tuple[str, ...] = ("span",)
+    robust: bool = True
+    burn_in: int = 250
+    draws: int | None = None
+
+    @property
+    def name(self) -> str:
+        if self.prior is None:
+            return GLASSO
+        kind = type(self.prior)
+        return (kind.__name__ if self.prior == kind() else repr(self.prior)) + ("" if self.robust else ", not robust")
+
+    @property
+    def outputs(self) -> list[tuple[str, str]]:
+        """Each method and measure that it reports."""
+        if self.prior is None:
+            return [(GLASSO, measure) for measure in MEASURES]
+        return [(method, measure) for method in self.methods for measure in MEASURES if method_for(method, measure)]
+
+
+class Task(NamedTuple):
+    """`entropy` fixes the sample, so estimators that share it see the same rows."""
+
+    population: Population
+    n: int
+    estimator: Estimator
+    level: float
+    entropy: tuple[int, ...]
+
+
+def correlation(x: Floats, y: Floats) -> Floats:
+    """Along the last axis, and NaN where one side does not vary."""
+    x, y = x - x.mean(axis=-1, keepdims=True), y - y.mean(axis=-1, keepdims=True)
+    scale = np.sqrt((x * x).sum(axis=-1) * (y * y).sum(axis=-1))
+    return (x * y).sum(axis=-1) / np.where(scale > 1e-20, scale, np.nan)
+
+
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else np.nan
+
+
+def _recovery(truth: Population, edges: Floats, precision: Floats) -> list[float]:
+    """The paper's metrics of a point estimate. The KL loss is NaN when pruning has left no valid precision matrix."""
+    ratio = np.linalg.solve(truth.precision, precision)
+    valid = np.linalg.eigvalsh(precision)[0] > 0
+    kl_loss = np.trace(ratio) - np.linalg.slogdet(ratio)[1] - len(ratio) if valid else np.nan
+    real, found = truth.edges != 0, edges != 0
+    hits = int((real & found).sum())
+    return [
+        kl_loss,
+        float(np.linalg.norm(precision - truth.precision)),
+        float(correlation(edges, truth.edges)),
+        _share(hits, real.sum()),
+        _share((~real & ~found).sum(), (~real).sum()),
+        _share(2 * hits, real.sum() + found.sum()),
+    ]
+
+
+def _sandwich_width(sample: Sample, level: float) -> float:
+    ratios, _ = sandwich_ratios(sample.standardised(), sample.correlations)
+    edges = partial_correlations(ridge_precision(sample.correlations, sample.n))
+    return float(np.mean(2 * critical_value(level) * (1 - edges**2) * np.sqrt(ratios / sample.n)))
+
+
+def simulated_posterior(sample: Sample, estimator: Estimator, seed: Sequence[int]) -> Posterior:
+    assert estimator.prior is not None
+    run, evidence, _ = sample_posterior(
+        sample,
+        estimator.prior,
+        burn_in=estimator.burn_in,
+        draws=estimator.draws,
+        robust=estimator.robust,
+        seed=seed,
+        workers=1,
+        report=lambda done, planned: None,
+    )
+    return Posterior(run.draws, estimator.burn_in, evidence, estimator.prior.spiked, workers=1)
+
+
+def replicate(task: Task) -> Floats:
+    """The EDGE_METRICS, followed by outputs × (estimate, lower, upper) × nodes, in one row."""
+    truth, estimator = task.population, task.estimator
+    sample = truth.sample(task.n, np.random.default_rng(task.entropy))
+    if estimator.prior is None:
+        precision, _ = select_precision(sample.correlations, sample.n)
+        edges = partial_correlations(precision)
+        intervals = np.full((len(MEASURES), 3, len(truth.nodes)), np.nan)
+        intervals[:, 0] = [measure_networks(edges[:, None], measure)[:, 0] for measure in MEASURES]
+        return np.concatenate([_recovery(truth, edges, precision), [np.nan] * 3, intervals.ravel()])
+    posterior = simulated_posterior(sample, estimator, (*task.entropy, 1))
+    scale = np.sqrt(np.diagonal(implied_precision(posterior.description.mean)))
+    precision = (np.eye(len(scale)) - as_matrix(posterior.pruned)) * np.outer(scale, scale)
+    _, lower, upper = posterior.edge_interval(task.level)
+    large = abs(truth.edges) > LARGE_EDGE
+    covered = _share((large & (lower <= truth.edges) & (truth.edges <= upper)).sum(), large.sum())
+    widths = [float(np.mean(upper - lower)), _sandwich_width(sample, task.level)]
+    bounds = [
+        interval(posterior, str(method_for(method, measure)), measure, task.level)
+        for method, measure in estimator.outputs
+    ]
+    return np.concatenate([_recovery(truth, posterior.pruned, precision), [covered], widths, np.ravel(bounds)])

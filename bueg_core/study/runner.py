@@ -1,0 +1,134 @@
+"""`run_study`: every replication of every cell, on local cores or on a Dask cluster."""
+
+import os
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from ..centrality.methods import DEFAULT_METHOD
+from ..centrality.summaries import tail
+from ..data.arrays import Floats
+from ..data.limits import MAX_ROWS
+from ..data.table import as_list
+from ..results.estimation import DEFAULT_BURN_IN, DEFAULT_PRIOR
+from ..results.settings import checked_prior, whole_number
+from ..sampler.workers import Progress, parallel_map, reporting, single_threaded_algebra
+from .ledger import Ledger, cell_key
+from .metrics import Study, summarise
+from .networks import population
+from .replication import GLASSO, Estimator, Task, replicate
+
+BATCH = 10  # replications in one Dask task
+
+
+def _replicate_batch(tasks: list[Task]) -> list[Floats]:
+    return [replicate(task) for task in tasks]
+
+
+def _on_cluster(tasks: list[Task], scheduler: str) -> Iterator[tuple[int, Floats]]:
+    try:
+        from distributed import Client, as_completed
+    except ImportError:
+        raise ValueError('A scheduler needs Dask. Install the "cluster" extra of this package.') from None
+    with Client(scheduler, set_as_default=False) as client:
+        starts = {
+            client.submit(_replicate_batch, tasks[at : at + BATCH], pure=False): at
+            for at in range(0, len(tasks), BATCH)
+        }
+        for future in as_completed(list(starts), loop=client.loop):
+            yield from enumerate(future.result(), starts.pop(future))
+
+
+def run_tasks(tasks: list[Task], workers: int | None, scheduler: str | None = None) -> Iterator[tuple[int, Floats]]:
+    """Each task's place in the list and its result, as they finish."""
+    if scheduler:
+        yield from _on_cluster(tasks, scheduler)
+    else:
+        with single_threaded_algebra():
+            yield from enumerate(parallel_map(replicate, tasks, workers))
+
+
+def run_study(
+    networks: Any = ("psych",),
+    sizes: Sequence[int] = (300,),
+    priors: Any = (DEFAULT_PRIOR,),
+    methods: Sequence[str] = (DEFAULT_METHOD,),
+    replications: int = 100,
+    robust: bool = True,
+    burn_in: int = DEFAULT_BURN_IN,
+    draws: int | None = None,
+    level: float = 0.95,
+    seed: int = 1,
+    folder: str | os.PathLike[str] | None = None,
+    scheduler: str | None = None,
+    workers: int | None = None,
+    progress: Progress = None,
+) -> Study:
+    """Simulate samples from known networks, and measure how well each prior and method recovers them.
+
+    Args:
+        networks: Bundled names such as "psych", or {name: source}. A source is a square matrix of partial
+            correlations, or a table of rows to resample.
+        sizes: The numbers of participants.
+        priors: Priors, "ebic_glasso", or `Estimator`s, which carry their own methods and settings.
+        methods: Interval methods, as in `Fit.centrality`.
+        replications: Samples for each network and size. All estimators see the same ones.
+        robust: As in `estimate`, like `burn_in`, `draws`, `workers` and `progress`.
+        level: The intervals' level.
+        seed: The same seed gives the same tables, wherever and in however many goes the study runs.
+        folder: Keeps each finished replication, so that the same call resumes. The tables are written there too.
+        scheduler: The address of a Dask scheduler whose workers have this package.
+    """
+    tail(level)
+    if not isinstance(networks, Mapping):
+        sources = [networks] if hasattr(networks, "shape") else as_list(networks)
+        networks = {
+            Path(item).stem if isinstance(item, str | Path) else f"network {i}": item
+            for i, item in enumerate(sources, 1)
+        }
+    settings = (
+        tuple(as_list(methods)),
+        robust,
+        whole_number("burn_in", burn_in, 0),
+        draws and whole_number("draws", draws, 1),
+    )
+    estimators = [
+        item
+        if isinstance(item, Estimator)
+        else Estimator(None)
+        if item == GLASSO
+        else Estimator(checked_prior(item), *settings)
+        for item in as_list(priors)
+    ]
+    populations = {name: population(source) for name, source in networks.items()}
+    counts = [whole_number("a sample size", n, 5, MAX_ROWS) for n in as_list(sizes)]
+    cells = [
+        (
+            name,
+            Task(
+                populations[name], n, estimator, level, (whole_number("seed", seed, 0), zlib.crc32(name.encode()), n, 0)
+            ),
+        )
+        for name, n, estimator in product(populations, counts, estimators)
+    ]
+    if not cells or not all(estimator.outputs for estimator in estimators):
+        raise ValueError("A study needs at least one network, size, prior and method.")
+    keys, total = [cell_key(task) for _, task in cells], len(cells) * whole_number("replications", replications, 1)
+    ledger = Ledger(Path(folder) if folder else None)
+    with ledger, reporting(progress, "Replications") as report:
+        due = [
+            (key, task._replace(entropy=(*task.entropy[:-1], number)))
+            for key, (_, task) in zip(keys, cells, strict=True)
+            for number in sorted(set(range(replications)) - ledger.finished(key))
+        ]
+        for done, (place, result) in enumerate(run_tasks([task for _, task in due], workers, scheduler), 1):
+            ledger.add(due[place][0], due[place][1].entropy[-1], result)
+            report(total - len(due) + done, total)
+        study = summarise(
+            [(name, task, ledger.results(key, replications)) for key, (name, task) in zip(keys, cells, strict=True)]
+        )
+    if folder:
+        study.write(Path(folder))
+    return study
