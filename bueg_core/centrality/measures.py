@@ -4,7 +4,7 @@ from math import isqrt
 
 import numpy as np
 
-from ..data.arrays import Floats, Integers
+from ..data.arrays import Booleans, Floats, Integers
 from .paths import path_measures
 
 MEASURES = ("strength", "closeness", "betweenness", "expected_influence")
@@ -33,6 +33,10 @@ def implied_precision(edges: Floats) -> Floats:
     unscaled = np.eye(node_count(len(edges))) - as_matrix(edges)
     scale = np.sqrt(np.diagonal(np.linalg.inv(unscaled)))
     return unscaled * np.outer(scale, scale)
+
+
+def is_connected(present: Booleans) -> bool:
+    return bool(measure_networks(present[:, None].astype(float), "closeness").any())
 
 
 def is_signed(measure: str) -> bool:

@@ -9,7 +9,7 @@ from ..sampler.draws import Draws, stored_count
 from ..sampler.evidence import Evidence
 from ..sampler.sandwich import partial_correlations
 from ..sampler.workers import parallel_map
-from .measures import BRIDGE_MEASURES, PATH_MEASURES, as_matrix, implied_precision, measure_networks
+from .measures import BRIDGE_MEASURES, PATH_MEASURES, as_matrix, implied_precision, is_connected, measure_networks
 from .summaries import Description, Interval, critical_value, describe, quantile, tail
 
 PRUNING_LEVEL = 0.95
@@ -89,7 +89,7 @@ class Posterior:
     @cached_property
     def connected(self) -> bool:
         """Whether the pruned network is in one piece."""
-        return bool(measure_networks(self.pruned[:, None], "closeness").any())
+        return is_connected(self.pruned != 0)
 
     @cached_property
     def unrelated(self) -> Booleans:

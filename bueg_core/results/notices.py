@@ -4,6 +4,7 @@ import numpy as np
 
 from ..centrality.measures import as_matrix
 from ..centrality.posterior import Posterior
+from ..centrality.span import may_be_in_pieces
 from ..data.errors import quoted
 from ..sampler.convergence import ESS_FLOOR, R_HAT_LIMIT
 from .sampling import monitor_diagnostics
@@ -36,9 +37,8 @@ def posterior_notices(posterior: Posterior, nodes: list[str]) -> list[str]:
             f"No kept edge joins {quoted(nodes[i] for i in cut_off)} to the rest. The network may be disconnected, "
             "and then every node's closeness is 0."
         )
-    elif posterior.unrelated.any():
-        notices.append(
-            f"{quoted(nodes[i] for i in np.flatnonzero(posterior.unrelated))} may be unrelated to all other nodes. "
-            "The network would then be disconnected, and every node's closeness 0."
-        )
+    elif may_be_in_pieces(posterior):
+        loose = quoted(nodes[i] for i in np.flatnonzero(posterior.unrelated))
+        doubt = f"{loose} may be unrelated to all other nodes" if loose else "Only faint edges join the network's parts"
+        notices.append(f"{doubt}. The network may be disconnected, and then every node's closeness is 0.")
     return notices

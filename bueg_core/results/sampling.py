@@ -25,7 +25,7 @@ FEWEST_KEPT = 100  # stored draws after burn-in, where thinning applies
 
 def _fill_paths(draws: Draws, start: int, stop: int) -> None:
     edges = draws.edges[:, start:stop]
-    measures = path_measures(edges.reshape(len(edges), -1), draws.nodes)
+    measures = path_measures(edges.reshape(len(edges), -1), draws.nodes, ties=False)
     draws.paths[:, start:stop] = measures.reshape(2 * draws.nodes, *edges.shape[1:])
 
 

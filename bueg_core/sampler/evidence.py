@@ -9,6 +9,7 @@ from ..data.arrays import Floats
 from ..data.dependence import DETERMINED, determined_error, tightest_set
 from ..data.sample import Sample, standardise
 from .draws import Draws
+from .lanes import LANES
 from .priors import Lasso
 from .run import Run
 from .sandwich import partial_correlations, ridge_precision, sandwich_ratios
@@ -17,6 +18,7 @@ from .workers import Report
 
 PILOT_SWEEPS = 120
 PILOT_LOOKS = range(65, PILOT_SWEEPS + 1, 5)
+SANDWICH_CELLS = 130_000  # a small sample takes several completions, or κ would vary with the seed
 
 
 @dataclass(frozen=True)
@@ -30,28 +32,33 @@ class Evidence:
     node_inflation: Floats  # of log(1 − R²)
 
 
-def _pilot(sample: Sample, ordinal: bool, seed: Any, report: Report) -> tuple[Floats, Run]:
-    """Correlation matrices of many completions of the data."""
-    run = Run.start(sample, Lasso(), 8, 1.0, ordinal, seed)
-    state, looks = run.groups[0].state, []
+def _pilot(sample: Sample, ordinal: bool, seed: Any, report: Report) -> tuple[Floats, list[Floats]]:
+    """The correlation matrices of many completions of the data, and the imputed answers of enough of them."""
+    run = Run.start(sample, Lasso(), LANES, 1.0, ordinal, seed)
+    (state, gaps, _), looks = run.groups[0], []
+    imputations: list[Floats] = []
+    wanted = min(max(SANDWICH_CELLS // (sample.n * len(sample.nodes)), 1), 4 * LANES)
 
     def look(_: Draws, sweep: int) -> None:
         report(sweep, PILOT_SWEEPS)
         if sweep in PILOT_LOOKS:
             looks.append(unpack(state.s_edges, state.s_diagonal) / run.weight)
+            if gaps:
+                imputations.extend(gaps.imputed.T[: wanted - len(imputations)].copy())
 
     replace(run, chunk=PILOT_LOOKS.step if run.chunk >= PILOT_LOOKS.step else 1).continued(PILOT_SWEEPS, 1, look)
-    return np.concatenate(looks), run
+    return np.concatenate(looks), imputations
 
 
-def _completed_ratios(sample: Sample, run: Run) -> tuple[Floats, Floats]:
-    """The sandwich ratios of one completion. Its imputed answers are normal, which hides that share of the excess."""
-    gaps, scores = run.groups[0].gaps, sample.standardised()
-    assert gaps is not None
-    absent = np.isnan(scores)
-    scores[absent] = gaps.imputed[:, 0]
-    scores = standardise(scores)
-    edges, nodes = sandwich_ratios(scores, scores.T @ scores / sample.n)
+def _completed_ratios(sample: Sample, imputations: list[Floats]) -> tuple[Floats, Floats]:
+    """The completions' mean sandwich ratios. Imputed answers are normal, which hides their share of the excess."""
+    completed = sample.standardised()
+    absent, ratios = np.isnan(completed), []
+    for imputed in imputations:
+        completed[absent] = imputed
+        scores = standardise(completed)
+        ratios.append(sandwich_ratios(scores, scores.T @ scores / sample.n))
+    edges, nodes = (np.mean(part, axis=0) for part in zip(*ratios, strict=True))
     answered = (1 - absent.mean(axis=0)).clip(0.5)
     both = np.outer(answered, answered)[np.triu_indices(len(answered), 1)]
     return 1 + (edges - 1) / both, 1 + (nodes - 1) / answered**2
@@ -64,9 +71,10 @@ def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Any, report: Report
     if not (sample.missing_cells or ordinal):
         if robust and sample.values is not None:
             edges, nodes = sandwich_ratios(sample.standardised(), sample.correlations)
-        return Evidence(n, sample.correlations, max(float(edges.mean()), 1.0), edges.clip(1), nodes.clip(1))
+        kappa = max(float(edges.mean()), 1.0)  # one edge's own ratio is too noisy to trust below the mean
+        return Evidence(n, sample.correlations, kappa, edges.clip(kappa), nodes.clip(1))
 
-    completions, run = _pilot(sample, ordinal, seed, report)
+    completions, imputations = _pilot(sample, ordinal, seed, report)
     correlations = completions.mean(axis=0)
     if n > count + 2:
         left, involved = tightest_set(correlations, n)
@@ -77,8 +85,9 @@ def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Any, report: Report
     edge_loss = n * partial.var(axis=0) / (1 - partial.mean(axis=0) ** 2) ** 2
     node_loss = n * np.log(diagonal).var(axis=0) / (4 * (1 - 1 / diagonal.mean(axis=0)).clip(1 / n))
     if robust and not ordinal:
-        edges, nodes = _completed_ratios(sample, run)
+        edges, nodes = _completed_ratios(sample, imputations)
     # Dividing S by κ does not widen the imputations' share of the variance, so the excess makes up for it.
     missing_information = float(np.mean(edge_loss / (1 + edge_loss)))
-    kappa = 1 + max(float(edges.mean()) - 1, 0.0) * (1 + missing_information)
-    return Evidence(n, correlations, kappa, edges.clip(1) * (1 + edge_loss), nodes.clip(1) * (1 + node_loss))
+    excess = max(float(edges.mean()) - 1, 0.0)
+    inflation = edges.clip(1 + excess) * (1 + edge_loss), nodes.clip(1) * (1 + node_loss)
+    return Evidence(n, correlations, 1 + excess * (1 + missing_information), *inflation)

@@ -70,6 +70,11 @@ def reporting(progress: Progress, label: str) -> Iterator[Report]:
             yield report
 
 
+def part_of(report: Report, number: int, count: int) -> Report:
+    """Reports one of `count` equal parts of a job, as a share of the whole."""
+    return lambda done, planned: report(100 * number + 100 * done // planned, 100 * count)
+
+
 def single_threaded_algebra() -> AbstractContextManager[object]:
     """For jobs that fill all cores themselves, where the linear algebra library's own threads only get in the way."""
     from threadpoolctl import threadpool_limits

@@ -103,12 +103,12 @@ def _shaped(shape: str, *arguments: Any) -> Population:
     return of_network(_weighted(as_edges(nx.to_numpy_array(graph)), 0.85, np.random.default_rng(1)))
 
 
-def _factors() -> Population:
-    """Eighteen items on three correlated factors: dense within each, and faint between them."""
-    loadings = np.repeat(np.eye(3), 6, axis=0) * np.random.default_rng(1).uniform(0.5, 0.85, (18, 1))
-    correlations = loadings @ (0.4 + 0.6 * np.eye(3)) @ loadings.T
+def _factors(count: int, items: int, related: float) -> Population:
+    """Items on correlated factors: dense within each factor, and faint between them."""
+    loadings = np.repeat(np.eye(count), items, axis=0) * np.random.default_rng(1).uniform(0.5, 0.85, (count * items, 1))
+    correlations = loadings @ (related + (1 - related) * np.eye(count)) @ loadings.T
     np.fill_diagonal(correlations, 1)
-    return Population([f"V{node + 1}" for node in range(18)], partial_correlations(np.linalg.inv(correlations)))
+    return of_network(as_matrix(partial_correlations(np.linalg.inv(correlations))))
 
 
 def _with_unrelated_node(network: pd.DataFrame) -> pd.DataFrame:
@@ -126,12 +126,17 @@ TUNING: dict[str, Callable[[], Population]] = {
     "empty": lambda: of_network(np.zeros((25, 25))),
     "bfi_rows": lambda: of_rows(load_example("bfi")),
     "msq_rows": lambda: of_rows(pd.read_csv(BUNDLED / "population_msq.csv")),
-}
-HELD_OUT: dict[str, Callable[[], Population]] = {
     "hubs": lambda: _shaped("barabasi_albert_graph", 20, 2),
     "small_world": lambda: _shaped("connected_watts_strogatz_graph", 12, 4, 0.2),
-    "factors": _factors,
-    "random_35": lambda: of_network(random_network(35, 0.12, seed=1)),
+    "factors": lambda: _factors(3, 6, 0.4),
+}
+# Span's rules were fixed before these were first run.
+HELD_OUT: dict[str, Callable[[], Population]] = {
+    "blocks": lambda: _shaped("planted_partition_graph", 3, 5, 0.8, 0.08),
+    "two_factors": lambda: _factors(2, 7, 0.6),
+    "mixed_signs": lambda: of_network(random_network(10, 0.5, 0.5, seed=2)),
+    "random_30": lambda: of_network(random_network(30, 0.15, seed=2)),
+    "symptom_rows": lambda: of_rows(load_example("symptoms")),
 }
 NETWORKS = TUNING | HELD_OUT
 STAND_INS = ("red", "rhd")  # the paper did not publish the weights of its own

@@ -10,6 +10,7 @@ class Horseshoe(Prior):
     """Normal edges whose own scales, and their shared scale τ, are half-Cauchy."""
 
     label = "Horseshoe"
+    phrase = "the graphical horseshoe prior (Li et al., 2019)"
     shrinkage = "τ"
 
 

@@ -10,6 +10,7 @@ class Lasso(RatePrior):
     """Laplace(λ) edges. λ is `fixed`, or has a Gamma(`shape`, `rate`) hyperprior."""
 
     label = "Lasso"
+    phrase = "the Bayesian graphical lasso prior (Wang, 2012)"
 
 
 @inner

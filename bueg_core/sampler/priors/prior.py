@@ -11,6 +11,8 @@ class Prior:
     """A prior's settings. Its file also has the kernel that redraws its variables after each sweep."""
 
     label: ClassVar[str]
+    phrase: ClassVar[str]
+    """How a methods section names it."""
     shrinkage: ClassVar[str | None] = None
     """The symbol of its global scale, if it has one."""
     spiked: ClassVar[bool] = False

@@ -17,6 +17,7 @@ class SpikeSlab(RatePrior):
     """
 
     label = "Spike and slab"
+    phrase = "a spike-and-slab prior with a heavy-tailed slab of rate λ"
     spiked = True
 
 

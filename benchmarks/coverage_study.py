@@ -1,0 +1,79 @@
+"""The coverage study of docs/coverage.md: the default beside the paper's advice, with each target checked.
+
+python benchmarks/coverage_study.py FOLDER [REPLICATIONS] [--other-priors]
+"""
+
+import sys
+
+import pandas as pd
+
+import bueg_core as bueg
+from bueg_core.study.networks import HELD_OUT, TUNING
+
+SIZES = (150, 300, 900, 5000)
+DEFAULT = bueg.Estimator(bueg.SpikeSlab())
+PAPER = bueg.Estimator(bueg.Lasso(), methods=("paper",), robust=False, draws=500)
+LETTERS = {"strength": "S", "closeness": "C", "betweenness": "B", "expected_influence": "EI"}
+
+
+def by_measure(study, estimator):
+    rows = study.centrality[study.centrality["estimator"] == estimator.name]
+    return (
+        rows.replace({"measure": LETTERS})
+        .set_index(["network", "n", "measure"])
+        .select_dtypes("number")
+        .unstack(sort=False)
+    )
+
+
+def overview(study):
+    ours, theirs = by_measure(study, DEFAULT), by_measure(study, PAPER)
+    edges = study.edges[study.edges["estimator"] == DEFAULT.name].set_index(["network", "n"])
+    table = ours["coverage"].assign(edges=edges["coverage"], top=ours["top_node", "S"], worst=ours["worst_node", "S"])
+    table = table.join((ours["interval_score"] / theirs["interval_score"])[["S", "C", "B"]].add_prefix("score "))
+    return table.assign(
+        **{
+            "edge width": edges["width"] / edges["sandwich_width"],
+            "MSE": ours["mse", "S"] / theirs["mse", "S"],
+            "paper S": theirs["coverage", "S"],
+        }
+    )
+
+
+def print_targets(study, table, networks):
+    cells = table.loc[list(networks)]
+    scored = cells.drop("empty", errors="ignore")
+    floors = dict.fromkeys(["S", "C", "B", "EI", "edges"], 0.92) | {"top": 0.90, "worst": 0.85}
+    for name, floor in floors.items():
+        print(f"{name}: least {cells[name].min():.3f}; below {floor}: {list(cells.index[cells[name] < floor])}")
+    for name in ("score S", "score C", "score B", "edge width"):
+        over = list(scored.index[scored[name] > 1.3])
+        print(f"{name}: mean {scored[name].mean():.2f}, most {scored[name].max():.2f}; above 1.3: {over}")
+    ours, theirs = (by_measure(study, arm).loc[scored.index] for arm in (DEFAULT, PAPER))
+    print("ratio of mean scores:", (ours["interval_score"].mean() / theirs["interval_score"].mean()).round(2).to_dict())
+    print(f"MSE of strength at N ≤ 900: mean ratio {cells.query('n <= 900')['MSE'].mean():.2f}")
+
+
+def other_priors(folder, replications):
+    arms = [bueg.Estimator(prior, draws=500) for prior in (bueg.Lasso(), bueg.Horseshoe(), bueg.Flat())]
+    study = bueg.run_study(list(TUNING), (300, 900, 5000), arms, replications=replications, folder=folder)
+    print(study.centrality.groupby(["estimator", "measure"], sort=False)["coverage"].agg(["mean", "min"]).round(2))
+    print(study.centrality.query("coverage < 0.92").iloc[:, :6].round(2).to_string())
+
+
+def main(folder, replications="500", option=""):
+    if option == "--other-priors":
+        return other_priors(folder, int(replications))
+    study = bueg.run_study([*TUNING, *HELD_OUT], SIZES, [DEFAULT, PAPER], replications=int(replications), folder=folder)
+    table = overview(study)
+    table.round(3).to_csv(f"{folder}/overview.csv")
+    with pd.option_context("display.width", 200):
+        print(table.round(2).to_string())
+    for title, networks in (("Used in tuning", TUNING), ("Held out", HELD_OUT)):
+        print(f"\n{title}")
+        print_targets(study, table, networks)
+    return None
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,174 @@
+"""A figure as plain data. `interactive` draws it on screen and `static` draws it for print."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, RED, GREEN, ORANGE, PINK, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
+INK, GREY, PALE, WHITE, HIGHLIGHT = "#22272E", "#7A828C", "#E3E6EA", "#FFFFFF", "#F0E442"
+SERIES = (BLUE, RED, GREEN, ORANGE, PINK, SKY, INK, GREY)
+
+LONGEST_NAME = 36
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Marks of one kind. `data` has a column for each of their properties, and sizes are in pixels."""
+
+    kind: str
+    data: dict[str, Any]
+
+    def __len__(self) -> int:
+        return len(self.data["color"])
+
+    def same_as(self, other: "Layer") -> bool:
+        return len(self) == len(other) and all(
+            all(map(np.array_equal, column, other.data[name]))
+            if name in ("xs", "ys")
+            else np.array_equal(column, other.data[name])
+            for name, column in self.data.items()
+        )
+
+
+def _layer(kind: str, **columns: Any) -> Layer:
+    """Single values are repeated for every mark."""
+    ragged = {name: [np.asarray(line, float) for line in columns.pop(name)] for name in ("xs", "ys") if name in columns}
+    *arrays, _ = np.broadcast_arrays(
+        *map(np.atleast_1d, columns.values()), np.empty(len(ragged["xs"]) if ragged else 1)
+    )
+    texts = ("color", "outline", "text", "tip", "baseline", "align")
+    return Layer(
+        kind,
+        ragged
+        | {
+            name: array.tolist() if name in texts else array.astype(float)
+            for name, array in zip(columns, arrays, strict=True)
+        },
+    )
+
+
+def points(
+    x: Any,
+    y: Any,
+    color: Any = INK,
+    size: Any = 7,
+    alpha: Any = 1,
+    outline: Any = WHITE,
+    width: Any = 0,
+    tip: Any = None,
+) -> Layer:
+    return _layer("points", x=x, y=y, color=color, size=size, alpha=alpha, outline=outline, width=width, **_tip(tip))
+
+
+def segments(
+    x0: Any, y0: Any, x1: Any, y1: Any, color: Any = INK, width: Any = 1, alpha: Any = 1, tip: Any = None
+) -> Layer:
+    return _layer("segments", x0=x0, y0=y0, x1=x1, y1=y1, color=color, width=width, alpha=alpha, **_tip(tip))
+
+
+def boxes(x0: Any, y0: Any, x1: Any, y1: Any, color: Any = PALE, alpha: Any = 1, tip: Any = None) -> Layer:
+    return _layer("boxes", x0=x0, y0=y0, x1=x1, y1=y1, color=color, alpha=alpha, **_tip(tip))
+
+
+def labels(x: Any, y: Any, text: Any, size: Any = 12, color: Any = INK, below: Any = 0, align: Any = "center") -> Layer:
+    """Centred on their place, or hanging `below` it by that many pixels."""
+    baseline = np.where(np.asarray(below) > 0, "top", "middle")
+    return _layer("labels", x=x, y=y, text=text, size=size, color=color, below=below, baseline=baseline, align=align)
+
+
+def lines(xs: Sequence[Any], ys: Sequence[Any], color: Any = INK, width: Any = 1.5, alpha: Any = 1) -> Layer:
+    return _layer("lines", xs=xs, ys=ys, color=color, width=width, alpha=alpha)
+
+
+def areas(xs: Sequence[Any], ys: Sequence[Any], color: Any = BLUE, alpha: Any = 0.4) -> Layer:
+    """The space between each curve and 0."""
+    closed_x = [np.concatenate([x[:1], x, x[-1:]]) for x in xs]
+    return _layer("areas", xs=closed_x, ys=[np.concatenate([[0], y, [0]]) for y in ys], color=color, alpha=alpha)
+
+
+def rings(x: Any, y: Any, size: Any, share: Any, color: Any = INK) -> Layer:
+    """Arcs around points of this size, clockwise from the top."""
+    return _layer(
+        "rings", x=x, y=y, radius=np.asarray(size) / 2 + 2.5, end=np.pi / 2 - 2 * np.pi * np.asarray(share), color=color
+    )
+
+
+def _tip(tip: Any) -> dict[str, Any]:
+    return {} if tip is None else {"tip": tip}
+
+
+class Key(NamedTuple):
+    """One legend entry. `mark` is "line", "dot", "box", "ring" or "text"."""
+
+    label: str
+    color: str = INK
+    mark: str = "line"
+
+
+class Axis(NamedTuple):
+    """`start` is at the left or bottom. An axis without a label and with no ticks is not drawn."""
+
+    start: float
+    end: float
+    label: str = ""
+    ticks: dict[float, str] | None = None  # None for ordinary numbers
+    upright: bool = False  # turn the tick labels by a right angle
+    font: float = 11
+
+    @property
+    def hidden(self) -> bool:
+        return self.ticks == {} and not self.label
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Layers are drawn in order. `size` is the natural width and height in pixels."""
+
+    title: str
+    x: Axis
+    y: Axis
+    layers: dict[str, Layer]
+    legend: list[Key] = field(default_factory=list)
+    size: tuple[int, int] = (560, 320)
+
+
+def covering(*values: Any, label: str = "", margin: float = 0.05) -> Axis:
+    """An axis with room for all the values."""
+    flat = np.concatenate([np.ravel(value) for value in values])
+    low, high = float(np.nanmin(flat)), float(np.nanmax(flat))
+    room = margin * (high - low) or 0.1
+    return Axis(low - room, high + room, label)
+
+
+def shortened(name: str, most: int = LONGEST_NAME) -> str:
+    """Cut in the middle, since long item names tend to differ at their ends."""
+    return name if len(name) <= most else f"{name[: most - most // 2 - 1]}…{name[-(most // 2) :]}"
+
+
+def names_axis(names: Sequence[str], longest: int = LONGEST_NAME, across: bool = False) -> Axis:
+    """One row a name from the top down, or one column a name from the left."""
+    ticks = {float(place): shortened(name, longest) for place, name in enumerate(names)}
+    ends = (-0.6, len(names) - 0.4) if across else (len(names) - 0.4, -0.6)
+    return Axis(*ends, ticks=ticks, upright=across, font=11 if len(names) <= 40 else 9)
+
+
+def rows_height(count: int) -> int:
+    return 110 + count * (22 if count <= 12 else 17 if count <= 40 else 11)
+
+
+def in_words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def blend(start: str, end: str, shares: Any) -> list[str]:
+    """Colours between two others."""
+    first, last = (np.array([int(colour[at : at + 2], 16) for at in (1, 3, 5)]) for colour in (start, end))
+    mixed = np.rint(first + np.outer(np.clip(shares, 0, 1), last - first)).astype(int)
+    return [f"#{red:02X}{green:02X}{blue:02X}" for red, green, blue in mixed]
+
+
+def by_sign(values: Any) -> Any:
+    return np.where(np.asarray(values) < 0, RED, BLUE)

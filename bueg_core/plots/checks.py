@@ -1,0 +1,141 @@
+"""Charts that test a result: other priors, and simulated coverage."""
+
+import numpy as np
+import pandas as pd
+
+from ..results.sensitivity import Sensitivity
+from ..results.tables import edge_name
+from .chart import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PALE,
+    RED,
+    SERIES,
+    WHITE,
+    Axis,
+    Chart,
+    Key,
+    blend,
+    boxes,
+    by_sign,
+    in_words,
+    labels,
+    lines,
+    names_axis,
+    points,
+    rows_height,
+    segments,
+)
+
+MOST_EDGES = 40
+
+
+def _grid(
+    title: str, names: list[str], cells: pd.DataFrame, texts: np.ndarray, colours: np.ndarray, legend: list[Key]
+) -> Chart:
+    rows, columns = np.indices(cells.shape).reshape(2, -1)
+    y = names_axis(names)
+    layers = {
+        "cells": boxes(columns - 0.48, rows - 0.46, columns + 0.48, rows + 0.46, colours.ravel()),
+        "values": labels(columns, rows, texts.ravel(), y.font),
+    }
+    return Chart(
+        title, names_axis(list(cells.columns), across=True), y, layers, legend, (540, rows_height(len(names)) + 110)
+    )
+
+
+def sensitivity_ranks(sensitivity: Sensitivity, measure: str = "strength") -> Chart:
+    """Each node's rank under each prior."""
+    table = sensitivity.ranks(measure).sort_values(next(iter(sensitivity.priors)))
+    cells = table[list(sensitivity.priors)]
+    moves = cells.sub(cells.iloc[:, 0], axis=0).abs().to_numpy()
+    colours = np.where(
+        table["changes"].to_numpy()[:, None], np.reshape(blend("#FCEFD2", ORANGE, moves.ravel() / 8), moves.shape), PALE
+    )
+    legend = [Key("stable", PALE, "box"), Key("moves three places or more, or from first place", "#F3CB78", "box")]
+    return _grid(
+        f"Rank by {in_words(measure)} under each prior",
+        list(table["node"]),
+        cells,
+        cells.to_numpy().astype(str),
+        colours,
+        legend,
+    )
+
+
+def sensitivity_edges(sensitivity: Sensitivity) -> Chart:
+    """The largest of the edges that some priors keep and others do not."""
+    table = sensitivity.edges().query("changes")
+    shown = table.loc[table[list(sensitivity.priors)].abs().max(axis=1).nlargest(MOST_EDGES).index]
+    cells = shown[list(sensitivity.priors)]
+    values = cells.to_numpy()
+    tints = {BLUE: "#B3D5E8", RED: "#F2CFB3"}
+    colours = np.where(values == 0, PALE, np.where(by_sign(values) == BLUE, tints[BLUE], tints[RED]))
+    title = f"{len(table)} edges depend on the prior" + (
+        f"; the {MOST_EDGES} largest" if len(table) > MOST_EDGES else ""
+    )
+    legend = [
+        Key("kept, positive", tints[BLUE], "box"),
+        Key("kept, negative", tints[RED], "box"),
+        Key("not kept", PALE, "box"),
+    ]
+    names = list(map(edge_name, shown["node_a"], shown["node_b"]))
+    return _grid(title, names, cells, np.where(values == 0, "", np.char.mod("%.2f", values)), colours, legend)
+
+
+def by_sample_size(
+    title: str, table: pd.DataFrame, series: str, value: str, y: Axis, target: float | None = None
+) -> Chart:
+    """One line for each value of the column `series`, over the column `n`."""
+    sizes = sorted(set(table["n"]))
+    names = list(dict.fromkeys(table[series]))
+    place = table["n"].map(sizes.index) + 0.03 * (table[series].map(names.index) - (len(names) - 1) / 2)
+    parts = [table[series] == name for name in names]
+    x = Axis(-0.4, len(sizes) - 0.6, "Participants", {float(index): f"{size:,}" for index, size in enumerate(sizes)})
+    tips = [
+        f"{in_words(name)}, N = {size:,}: {number:.3g}"
+        for name, size, number in zip(table[series], table["n"], table[value], strict=True)
+    ]
+    layers = {
+        "target": segments(x.start, [target] if target else [], x.end, [target] if target else [], GREY, 1),
+        "lines": lines(
+            [place[part] for part in parts], [table[value][part] for part in parts], SERIES[: len(names)], 1.8
+        ),
+        "points": points(
+            place,
+            table[value],
+            [SERIES[names.index(name)] for name in table[series]],
+            9,
+            outline=WHITE,
+            width=1,
+            tip=tips,
+        ),
+    }
+    legend = [Key(in_words(name), colour) for name, colour in zip(names, SERIES, strict=False)]
+    return Chart(title, x, y, layers, legend + ([Key(f"promised, {100 * target:g}%", GREY)] if target else []))
+
+
+def coverage(check: pd.DataFrame, measure: str = "strength", level: float = 0.95) -> Chart:
+    """How often each method held, from the table of `check_coverage`."""
+    rows = check[check["measure"] == measure]
+    return by_sample_size(
+        f"How often the interval holds: {in_words(measure)}",
+        rows,
+        "method",
+        "coverage",
+        Axis(-0.03, 1.04, "Coverage"),
+        level,
+    )
+
+
+def widths(check: pd.DataFrame, measure: str = "strength") -> Chart:
+    """How wide each method's intervals were, from the table of `check_coverage`."""
+    rows = check[check["measure"] == measure]
+    return by_sample_size(
+        f"How wide it is: {in_words(measure)}",
+        rows,
+        "method",
+        "width",
+        Axis(0, 1.1 * rows["width"].max() or 1, "Mean width"),
+    )

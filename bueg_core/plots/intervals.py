@@ -1,0 +1,181 @@
+"""Charts with a row for each node: intervals, ranks and differences."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..centrality.methods import method_for
+from ..data.table import as_list
+from ..results.fit import Fit
+from ..results.tables import edge_name
+from .chart import (
+    BLUE,
+    GREY,
+    HIGHLIGHT,
+    INK,
+    LONGEST_NAME,
+    PALE,
+    RED,
+    SERIES,
+    Axis,
+    Chart,
+    Key,
+    boxes,
+    by_sign,
+    covering,
+    in_words,
+    labels,
+    names_axis,
+    points,
+    rows_height,
+    segments,
+)
+
+ORDERS = ("estimate", "width", "data")
+
+
+def measure_rows(fit: Fit, measure: str, method: str | None, level: float, communities: Any) -> pd.DataFrame:
+    fit.community_codes(communities, measure)
+    if not method_for(method, measure):
+        raise ValueError(f"The {in_words(str(method))} method covers strength and closeness only.")
+    table = fit.centrality(method, level, communities)
+    return table[table["measure"] == measure].reset_index(drop=True)
+
+
+def interval_chart(
+    title: str, label: str, series: dict[str, pd.DataFrame], order: str = "estimate", longest: int = LONGEST_NAME
+) -> Chart:
+    """Tables with `node`, `estimate`, `lower` and `upper` and the same nodes, sorted by the first."""
+    if order not in ORDERS:
+        raise ValueError(f"order must be one of {', '.join(ORDERS)}, not {order!r}.")
+    first = next(iter(series.values()))
+    by = {"estimate": -first["estimate"], "width": first["lower"] - first["upper"], "data": np.arange(len(first))}[
+        order
+    ]
+    places = np.argsort(by, kind="stable")
+    rows = pd.concat(
+        table.iloc[places].assign(
+            y=np.arange(len(table)) + 0.72 * ((number + 0.5) / len(series) - 0.5), color=SERIES[number], series=name
+        )
+        for number, (name, table) in enumerate(series.items())
+    )
+    tips = [
+        f"{row.node}, {row.series}: {row.estimate:.3g} [{row.lower:.3g}, {row.upper:.3g}]" for row in rows.itertuples()
+    ]
+    x, y = covering(rows["lower"], rows["upper"], label=label), names_axis(list(first["node"].iloc[places]), longest)
+    thin = len(series) > 1 or len(first) > 40
+    layers = {
+        "chosen": boxes([], [], [], []),
+        "zero": segments(0, y.start, 0, y.end, GREY, 0.8),
+        "intervals": segments(
+            rows["lower"], rows["y"], rows["upper"], rows["y"], rows["color"], 1.5 if thin else 2.5, 0.75
+        ),
+        "estimates": points(rows["estimate"], rows["y"], rows["color"], 4.5 if thin else 8, tip=tips),
+    }
+    legend = [Key(name, colour) for name, colour in zip(series, SERIES, strict=False)] if len(series) > 1 else []
+    return Chart(title, x, y, layers, legend, (520, rows_height(len(first)) + 4 * len(first) * (len(series) - 1)))
+
+
+def with_rows_marked(chart: Chart, rows: Sequence[int]) -> Chart:
+    places = np.array(rows, float)
+    return replace(
+        chart,
+        layers=chart.layers
+        | {"chosen": boxes(chart.x.start, places - 0.5, chart.x.end, places + 0.5, HIGHLIGHT, 0.55)},
+    )
+
+
+def centrality(
+    fit: Fit,
+    measure: str = "strength",
+    method: Any = None,
+    level: float = 0.95,
+    communities: Any = None,
+    order: str = "estimate",
+) -> Chart:
+    """Every node's interval. Give a list of methods to see them side by side. `order` is "estimate", "width" or "data"."""
+    series = {
+        in_words(name or "span"): measure_rows(fit, measure, name, level, communities) for name in as_list(method)
+    }
+    title = f"{100 * level:g}% intervals" + (f", {next(iter(series))} method" if len(series) == 1 else "")
+    return interval_chart(title, in_words(measure).capitalize(), series, order)
+
+
+def predictability(fit: Fit, level: float = 0.95) -> Chart:
+    """The share of each node's variance that the other nodes explain."""
+    return interval_chart(f"{100 * level:g}% intervals", "Predictability (R²)", {"R²": fit.predictability(level)})
+
+
+def node_edges(fit: Fit, node: str, level: float = 0.95) -> Chart:
+    """All edges of one node, from the most positive to the most negative."""
+    edges = (
+        fit.edges(level)
+        .iloc[[fit.edge_index(node, other) for other in fit.nodes if other != node]]
+        .sort_values("estimate", ascending=False)
+    )
+    others, places = edges["node_b"].where(edges["node_a"] == node, edges["node_a"]), np.arange(len(edges))
+    colours = np.where(edges["kept"], by_sign(edges["estimate"]), GREY)
+    tips = [
+        f"{other}: {row.estimate:.2f} [{row.lower:.2f}, {row.upper:.2f}]"
+        for other, row in zip(others, edges.itertuples(), strict=True)
+    ]
+    x = names_axis(list(others), 15, across=True) if len(edges) <= 40 else Axis(-1, len(edges), "The other nodes", {})
+    layers = {
+        "zero": segments(x.start, 0, x.end, 0, GREY, 0.8),
+        "intervals": segments(places, edges["lower"], places, edges["upper"], colours, 2, 0.7),
+        "estimates": points(places, edges["estimate"], colours, 6 if len(edges) <= 40 else 3, tip=tips),
+    }
+    legend = [Key("kept, positive", BLUE), Key("kept, negative", RED), Key("not kept", GREY)]
+    return Chart(f"Edges of {node}", x, covering(edges["lower"], edges["upper"], 0, label="Partial r"), layers, legend)
+
+
+def ranks(fit: Fit, measure: str = "strength", level: float = 0.95, communities: Any = None) -> Chart:
+    """Each node's rank interval, and its probability of being the most central."""
+    table = fit.ranks(measure, level, communities).sort_values(["median", "p_top"], ascending=[True, False])
+    count = len(table)
+    title = f"{100 * level:g}% intervals, and the probability of being first"
+    chart = interval_chart(title, "", {"rank": table.rename(columns={"median": "estimate"})}, "data")
+    step = next(step for step in (1, 5, 10, 50) if count <= 12 * step)
+    ticks = {float(rank): str(rank) for rank in (1, *range(step, count + 1, step))}
+    shares = [f"{share:.0%}" if share >= 0.005 else "" for share in table["p_top"]]
+    layers = {name: chart.layers[name] for name in ("intervals", "estimates")}
+    layers["first"] = labels(1 - 0.025 * count, np.arange(count), shares, chart.y.font, align="right")
+    return replace(
+        chart,
+        x=Axis(1 - 0.14 * count, count + 0.5, f"Rank by {in_words(measure)} (1 is the most central)", ticks),
+        layers=layers,
+    )
+
+
+def _matrix(title: str, names: list[str], pairs: pd.DataFrame, first: str, second: str) -> Chart:
+    place = {name: index for index, name in enumerate(names)}
+    a, b = pairs[first].map(place).to_numpy(), pairs[second].map(place).to_numpy()
+    verdict = np.where(pairs["lower"] > 0, 1, np.where(pairs["upper"] < 0, -1, 0))
+    rows, columns, colours = np.append(a, b), np.append(b, a), np.array([PALE, BLUE, RED])[np.append(verdict, -verdict)]
+    bounds = list(zip(pairs[first], pairs[second], pairs["estimate"], pairs["lower"], pairs["upper"], strict=True))
+    tips = [
+        f"{one} minus {other}: {middle:.3g} [{low:.3g}, {high:.3g}]" for one, other, middle, low, high in bounds
+    ] * 2
+    legend = [Key("row is higher", BLUE, "box"), Key("row is lower", RED, "box"), Key("cannot tell", PALE, "box")]
+    side = max(rows_height(len(names)), 300) + 6 * min(max(map(len, names), default=0), LONGEST_NAME)
+    layers = {"cells": boxes(columns - 0.45, rows - 0.45, columns + 0.45, rows + 0.45, colours, tip=tips)}
+    return Chart(title, names_axis(names, across=True), names_axis(names), layers, legend, (side, side + 30))
+
+
+def differences(fit: Fit, measure: str = "strength", level: float = 0.95, communities: Any = None) -> Chart:
+    """Which nodes differ in a centrality, from the most central down."""
+    names = list(measure_rows(fit, measure, None, level, communities).sort_values("estimate", ascending=False)["node"])
+    title = f"Differences in {in_words(measure)}, at {100 * level:g}%"
+    return _matrix(title, names, fit.differences(measure, level, communities), "node_a", "node_b")
+
+
+def edge_differences(fit: Fit, count: int = 25, level: float = 0.95) -> Chart:
+    """Which of the `count` largest edges differ, from the most positive down."""
+    edges = fit.edges(level)
+    largest = edges.loc[edges["mean"].abs().nlargest(count).index].sort_values("estimate", ascending=False)
+    pairs = list(zip(largest["node_a"], largest["node_b"], strict=True))
+    title = f"Differences between the {len(pairs)} largest edges, at {100 * level:g}%"
+    return _matrix(title, [edge_name(*pair) for pair in pairs], fit.edge_differences(pairs, level), "edge_a", "edge_b")

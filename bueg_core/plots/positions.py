@@ -1,0 +1,48 @@
+"""Where nodes go on the page."""
+
+import numpy as np
+
+from ..centrality.measures import as_matrix
+from ..data.arrays import Floats
+from ..results.fit import Fit
+from ..sampler.sandwich import partial_correlations, ridge_precision
+
+SPACING = 1.45  # the least distance between nodes, times the square root of their number
+
+
+def circle(count: int) -> Floats:
+    angles = np.pi / 2 - 2 * np.pi * np.arange(count) / count
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _filling(places: Floats) -> Floats:
+    return 2 * (places - places.min(axis=0)) / np.ptp(places, axis=0).clip(1e-9) - 1
+
+
+def spring(edges: Floats) -> Floats:
+    """Nodes × (x, y) between −1 and 1: strong edges pull nodes together, and no two nodes touch."""
+    import networkx as nx
+
+    weights = as_matrix(abs(edges))
+    count = len(weights)
+    if count < 4 or not weights.any():
+        return circle(count)
+    # Each node's few strongest edges carry the structure. The many faint ones would pull it all into a ball.
+    weights *= weights >= np.minimum.outer(*[np.sort(weights)[:, -min(4, count - 1)]] * 2)
+    found = nx.spring_layout(
+        nx.from_numpy_array((weights / weights.max()) ** 1.5 + 0.02 / count), iterations=150, seed=1
+    )
+    places = _filling(np.array([found[node] for node in range(count)]))
+    for _ in range(60):
+        apart = places[:, None] - places
+        distance = np.hypot(apart[..., 0], apart[..., 1]).clip(1e-6)
+        overlap = (SPACING / np.sqrt(count) - distance).clip(0)
+        places = _filling(places + 0.3 * np.einsum("ijk,ij->ik", apart, overlap / distance))
+    return places
+
+
+def positions(*fits: Fit) -> Floats:
+    """One layout for fits of the same nodes. It rests on their correlations, so the prior does not move it."""
+    return spring(
+        np.mean([abs(partial_correlations(ridge_precision(fit.evidence.correlations, fit.n))) for fit in fits], axis=0)
+    )

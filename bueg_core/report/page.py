@@ -1,0 +1,142 @@
+"""`write_report`: one HTML file that needs no internet."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..centrality.methods import DEFAULT_METHOD, PAPER_CAUTION
+from ..plots import distributions, intervals, networks
+from ..plots.chart import Chart
+from ..results.files import write_atomically
+from ..results.fit import Fit
+from ..results.groups import Comparison
+from ..results.sampling import monitor_diagnostics
+from . import prose
+
+MOST_ROWS = 500
+MOST_MATRIX_NODES = 80
+
+
+def table_html(table: pd.DataFrame, most: int = MOST_ROWS) -> str:
+    """With every name and cell escaped."""
+    shown = table.head(most).replace({"measure": r"_"}, {"measure": " "}, regex=True)
+    with pd.option_context("display.max_colwidth", None):
+        html = shown.to_html(
+            index=False, border=0, na_rep="", float_format=lambda x: f"{x:,.0f}" if abs(x) >= 1000 else f"{x:.3g}"
+        )
+    return str(html) + (f"<p>The first {most} of {len(table):,} rows.</p>" if len(table) > most else "")
+
+
+def _diagnostics(fit: Fit) -> pd.DataFrame:
+    table = pd.DataFrame(
+        monitor_diagnostics(fit.draws, fit.settings["burn_in"], fit.workers), columns=["r_hat", "ess_bulk"]
+    )
+    table.insert(0, "parameter", ["log det K", *(f"strength of {node}" for node in reversed(fit.nodes))])
+    return table.sort_values("ess_bulk").assign(r_hat=table["r_hat"].map("{:.3f}".format))
+
+
+def _sections(
+    fit: Fit, method: str | None, level: float, communities: Any, comparison: Comparison | None
+) -> dict[str, tuple[list[Chart], dict[str, pd.DataFrame]]]:
+    """Each section's charts and tables."""
+    central, edges, diagnostics = fit.centrality(method, level, communities), fit.edges(level), _diagnostics(fit)
+    slowest = diagnostics[diagnostics.index > 0].index[0]
+    sections = {
+        "Network": (
+            [networks.network(fit, "strength", method, level, predictability=True)],
+            {
+                "Edges, largest first": edges.sort_values("estimate", key=abs, ascending=False),
+                "Predictability": fit.predictability(level),
+            }
+            | (
+                {"Nodes": pd.DataFrame(fit.descriptions.items(), columns=["node", "description"])}
+                if fit.descriptions
+                else {}
+            ),
+        ),
+        "Centrality": (
+            [intervals.centrality(fit, measure, method, level, communities) for measure in central["measure"].unique()],
+            {
+                measure.replace("_", " ").capitalize(): rows.drop(columns="measure")
+                for measure, rows in central.groupby("measure", sort=False)
+            },
+        ),
+        "Which node is strongest?": (
+            [
+                intervals.ranks(fit, level=level),
+                *([intervals.differences(fit, level=level)] if len(fit.nodes) <= MOST_MATRIX_NODES else []),
+            ],
+            {"Ranks": fit.ranks(level=level)},
+        ),
+        "Diagnostics": ([distributions.trace(fit, fit.nodes[-slowest])], {"R-hat and effective size": diagnostics}),
+    }
+    if comparison:
+        sections[f"Groups by {comparison.by}"] = (
+            [*networks.group_networks(comparison), networks.difference_network(comparison, level=level)],
+            {
+                "Flagged, and by chance": comparison.summary(level),
+                "Edges that differ": comparison.edges(level).query("differs"),
+                "Centralities that differ": comparison.centrality(level).query("differs"),
+                "Total strength": comparison.total_strength(level),
+            },
+        )
+    return sections
+
+
+def report_html(
+    fit: Fit,
+    method: str | None = None,
+    level: float = 0.95,
+    communities: Any = None,
+    comparison: Comparison | None = None,
+) -> str:
+    import holoviews as hv
+    from bokeh.embed import components
+    from bokeh.resources import Resources
+    from jinja2 import Environment, FileSystemLoader
+
+    from ..plots.interactive import legend_html, overlay
+
+    sections = _sections(fit, method, level, communities, comparison)
+    charts = [chart for found, _ in sections.values() for chart in found]
+    script, places = components([hv.render(overlay(chart, captioned=False), backend="bokeh") for chart in charts])
+    paragraph = prose.methods_paragraph(fit, method, level)
+    template = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True).get_template(
+        "report.html.jinja"
+    )
+    return template.render(
+        fit=fit,
+        headline=prose.headline(fit, level=level),
+        notices=[
+            *fit.notices,
+            *(comparison.notices if comparison else []),
+            *[PAPER_CAUTION] * (method not in (None, DEFAULT_METHOD)),
+        ],
+        sections=sections,
+        places=dict(zip(charts, places, strict=True)),
+        paragraph=paragraph,
+        references=prose.references(paragraph),
+        cautions=prose.CAUTIONS,
+        versions=prose.versions(),
+        legend_html=legend_html,
+        table_html=table_html,
+        bokeh=Resources("inline", components=["bokeh"]).js_raw[0],
+        script=script,
+    )
+
+
+def write_report(
+    fit: Fit,
+    path: str | os.PathLike[str],
+    method: str | None = None,
+    level: float = 0.95,
+    communities: Any = None,
+    comparison: Comparison | None = None,
+) -> None:
+    """Write figures, tables, diagnostics, notices and a methods paragraph. No participant's answers are in it.
+
+    `comparison` adds a section on the result of `compare_groups`.
+    """
+    write_atomically(path, report_html(fit, method, level, communities, comparison).encode())

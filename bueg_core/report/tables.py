@@ -1,0 +1,56 @@
+"""A fit's tables as files."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..results.files import write_atomically
+from ..results.fit import Fit
+from ..results.spreadsheets import csv_bytes, excel_bytes
+
+MATRIX = "network"  # the one table with row names
+
+
+def all_tables(
+    fit: Fit, method: str | None = None, level: float = 0.95, communities: Any = None, measure: str = "strength"
+) -> dict[str, pd.DataFrame]:
+    return {
+        "centrality": fit.centrality(method, level, communities),
+        "edges": fit.edges(level),
+        MATRIX: fit.network(),
+        "ranks": fit.ranks(measure, level, communities).assign(measure=measure),
+        "differences": fit.differences(measure, level, communities).assign(measure=measure),
+        "predictability": fit.predictability(level),
+        "notices": pd.DataFrame({"notice": fit.notices}),
+    }
+
+
+def table_bytes(name: str, table: pd.DataFrame) -> bytes:
+    return csv_bytes(table, index=name == MATRIX)
+
+
+def workbook_bytes(tables: dict[str, pd.DataFrame]) -> bytes:
+    return excel_bytes(tables, indexed=(MATRIX,))
+
+
+def write_tables(
+    fit: Fit,
+    path: str | os.PathLike[str],
+    method: str | None = None,
+    level: float = 0.95,
+    communities: Any = None,
+    measure: str = "strength",
+) -> None:
+    """Write the tables to one workbook if `path` ends in .xlsx, and otherwise as CSV files in that folder.
+
+    network.csv is the pruned matrix, as qgraph reads it. `measure` is that of the ranks and differences.
+    """
+    tables, target = all_tables(fit, method, level, communities, measure), Path(path).expanduser()
+    if target.suffix.lower() == ".xlsx":
+        write_atomically(target, workbook_bytes(tables))
+        return
+    target.mkdir(parents=True, exist_ok=True)
+    for name, table in tables.items():
+        write_atomically(target / f"{name}.csv", table_bytes(name, table))

@@ -1,0 +1,93 @@
+"""`prior_sensitivity`: would another prior change the conclusion?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from ..data.check import prepare
+from ..sampler.priors import PRIORS, Prior, RatePrior
+from ..sampler.workers import Progress, part_of, reporting
+from .estimation import estimate
+from .settings import checked_seed
+
+HYPERPRIORS = {"small λ": (1, 1), "large λ": (50, 1)}  # shape and rate
+NOTABLE_MOVE = 3  # places in a ranking
+
+
+def usual_priors() -> dict[str, Prior]:
+    """Every prior, and those with a λ also under a hyperprior that wants it near 1 and one that wants it near 50."""
+    priors: dict[str, Prior] = {}
+    for kind in PRIORS:
+        priors[kind.label] = kind()
+        if issubclass(kind, RatePrior):
+            priors |= {f"{kind.label}, {name}": kind(*numbers) for name, numbers in HYPERPRIORS.items()}
+    return priors
+
+
+@dataclass(frozen=True, eq=False)
+class Sensitivity:
+    """`all_edges` and `all_centralities` are each prior's tables, stacked, with a `prior` column."""
+
+    priors: dict[str, Prior]
+    nodes: list[str]
+    notices: list[str]
+    all_edges: pd.DataFrame = field(repr=False)
+    all_centralities: pd.DataFrame = field(repr=False)
+
+    def edges(self) -> pd.DataFrame:
+        """Each prior's pruned network. An edge `changes` when some priors keep it and others do not."""
+        pruned = self.all_edges.assign(estimate=self.all_edges["estimate"].where(self.all_edges["kept"], 0.0))
+        table = pruned.pivot_table("estimate", ["node_a", "node_b"], "prior", sort=False).rename_axis(columns=None)
+        return table.assign(changes=(table != 0).any(axis=1) & (table == 0).any(axis=1)).reset_index()
+
+    def ranks(self, measure: str = "strength") -> pd.DataFrame:
+        """Each prior's ranking. A node `changes` when it moves three places or more, or is first under some priors only."""
+        rows = self.all_centralities[self.all_centralities["measure"] == measure]
+        if rows.empty:
+            raise ValueError(f"There is no measure {measure!r} under this method.")
+        estimates = rows.pivot_table("estimate", "node", "prior", sort=False).rename_axis(columns=None)
+        table = estimates.rank(ascending=False, method="min").astype(int)
+        best, worst = table.min(axis=1), table.max(axis=1)
+        return table.assign(changes=(worst - best >= NOTABLE_MOVE) | ((best == 1) & (worst > 1))).reset_index()
+
+
+def prior_sensitivity(
+    data: Any,
+    priors: Mapping[str, Prior] | None = None,
+    method: str | None = None,
+    level: float = 0.95,
+    communities: Any = None,
+    seed: int | None = None,
+    progress: Progress = None,
+    **options: Any,
+) -> Sensitivity:
+    """Estimate under several priors, given as {label: prior}, and summarise all with one method.
+
+    The default is every prior that the sample size allows, with a range of λ hyperpriors. The other options are those
+    of `estimate`.
+    """
+    sample = prepare(
+        data, **{name: options[name] for name in ("columns", "missing", "missing_values", "levels") if name in options}
+    )
+    notices, seed = [], checked_seed(seed)
+    if priors is None:
+        priors = usual_priors()
+        for label in [
+            label
+            for label, prior in priors.items()
+            if sample.n < prior.fewest_rows(len(sample.nodes)) > Prior().fewest_rows(len(sample.nodes))
+        ]:
+            notices.append(f"The {label} prior is left out, since it needs more rows.")
+            del priors[label]
+    edges, centralities = [], []
+    with reporting(progress, "Sampling") as report:
+        for number, (label, prior) in enumerate(priors.items()):
+            fit = estimate(data, prior=prior, seed=seed, progress=part_of(report, number, len(priors)), **options)
+            if communities is not None:
+                communities = fit.communities(communities)  # the first prior's serve for all
+            edges.append(fit.edges(level).assign(prior=label))
+            centralities.append(fit.centrality(method, level, communities).assign(prior=label))
+            notices += [] if fit.converged else [f"{label}: {fit.notices[0]}"]
+    return Sensitivity(dict(priors), sample.nodes, notices, pd.concat(edges), pd.concat(centralities))
