@@ -51,6 +51,7 @@ def ranks(truth, twins, n, rng):
         "ranks": held(found, rankdata(-strength)).mean(),
         "rank width": (found["upper"] - found["lower"]).mean(),
         "bootstrap width": np.diff(bounds, axis=0).mean(),
+        "bootstrap ranks": holds(*bounds, rankdata(-strength)).mean(),
         "differences": held(fit.differences(), strength[a] - strength[b]).mean(),
         "predictability": held(fit.predictability(), 1 - 1 / np.diagonal(truth.precision)).mean(),
     }
@@ -116,7 +117,7 @@ def cells(kind):
         for name, n in product(["rhd", "psych", "bfi_dense", "msq_rows"], [300, 900]):
             yield (name, n), partial(ranks, population(name), twinned(name), n)
     elif kind == "groups":
-        for name, sizes in product(["rhd", "bfi_dense", "msq_rows"], [(300, 300), (900, 900), (300, 900)]):
+        for name, sizes in product(["rhd", "bfi_dense", "msq_rows"], [(300, 300), (900, 900), (300, 900), (150, 2000)]):
             yield (name, str(sizes)), partial(groups, population(name), sizes)
     elif kind == "missing":
         for name in ("psych", "msq_rows"):

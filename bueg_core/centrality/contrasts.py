@@ -6,6 +6,7 @@ import numpy as np
 
 from ..data.arrays import Floats, Integers
 from ..sampler.workers import parallel_map
+from .measures import as_matrix
 from .posterior import Posterior
 from .span import anchor_gaps, anchor_networks, span, spanned
 from .summaries import Interval, critical_value, quantile, tail
@@ -28,9 +29,15 @@ def _thinned(draws: Floats, rows: int) -> Floats:
 
 
 def _corrected(draws: Floats, gaps: Floats) -> Floats:
-    """Equal shares of the draws, each moved to one anchor, for all nodes at once."""
-    shares = np.arange(draws.shape[1]) * gaps.shape[1] // draws.shape[1]
-    return draws + gaps.astype(draws.dtype)[:, shares]
+    """Draws moved by a share of the gap to the posterior-mean network. It runs from 0 to 1, for all nodes at once."""
+    return draws + np.outer(gaps[:, 1], np.linspace(0, 1, draws.shape[1])).astype(draws.dtype)
+
+
+def _by_own_skew(posterior: Posterior, draws: Floats) -> Floats:
+    """κ is one number for all nodes, so the draws of a node with noisier edges than most are spread further."""
+    noise = as_matrix(posterior.evidence.edge_inflation).sum(axis=1, keepdims=True)
+    extra = np.sqrt(noise / noise.mean()).clip(1) - 1
+    return draws + (extra * (draws - draws.mean(axis=1, keepdims=True))).astype(draws.dtype)
 
 
 def _share_positive(draws: Floats) -> Floats:
@@ -46,9 +53,10 @@ def _gaps(posterior: Posterior, measure: str, communities: Integers | None) -> F
 
 def ranks(posterior: Posterior, measure: str, level: float, communities: Integers | None) -> tuple[Interval, Floats]:
     """Each node's rank, where 1 is the most central, and its probability of being first. Ties share both."""
-    draws = np.ascontiguousarray(
-        _corrected(posterior.measure_draws(measure, communities), _gaps(posterior, measure, communities)).T
-    )
+    draws = posterior.measure_draws(measure, communities)
+    if measure != "betweenness":  # whose ties must stay ties
+        draws = _corrected(_by_own_skew(posterior, draws), anchor_gaps(posterior, measure, communities))
+    draws = np.ascontiguousarray(draws.T)
     count, nodes = draws.shape
     order = np.argsort(-draws)
     ordered, place = np.take_along_axis(draws, order, axis=1), np.arange(nodes, dtype=np.int16)
@@ -121,10 +129,8 @@ def edges_between(first: Posterior, second: Posterior, level: float) -> Interval
 
 
 def _between(draws: list[Floats], gaps: list[Floats], level: float) -> Interval:
-    """Groups of unequal size are biased unequally, so each group's anchors meet all of the other's."""
-    crossed = (gaps[0][:, :, None] - gaps[1][:, None, :]).reshape(len(gaps[0]), -1)
-    estimate, lower, upper = spanned(_sorted_difference(*draws), crossed, level)
-    return Interval(estimate + gaps[0][:, 1] / 2, lower, upper)  # crossed[:, 1] has moved it by the second's half
+    """Groups of unequal size are biased unequally, which shows as a difference between their gaps."""
+    return spanned(_sorted_difference(*draws), gaps[0] - gaps[1], level)
 
 
 def measure_between(

@@ -130,9 +130,10 @@ class Chart:
     title: str
     x: Axis
     y: Axis
-    layers: dict[str, Layer]
+    layers: dict[str, Layer] = field(repr=False)
     legend: list[Key] = field(default_factory=list)
     size: tuple[int, int] = (560, 320)
+    rows: list[str] = field(default_factory=list)  # the nodes along an axis, by their full names
 
 
 def covering(*values: Any, label: str = "", margin: float = 0.05) -> Axis:

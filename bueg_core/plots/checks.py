@@ -1,5 +1,7 @@
 """Charts that test a result: other priors, and simulated coverage."""
 
+import textwrap
+
 import numpy as np
 import pandas as pd
 
@@ -35,14 +37,15 @@ def _grid(
     title: str, names: list[str], cells: pd.DataFrame, texts: np.ndarray, colours: np.ndarray, legend: list[Key]
 ) -> Chart:
     rows, columns = np.indices(cells.shape).reshape(2, -1)
-    y = names_axis(names)
+    y, x = names_axis(names), Axis(-0.55, cells.shape[1] - 0.45, ticks={})
+    above = 50 * len(names) / (rows_height(len(names)) - 70)  # rows that the headings take up
+    headings = ["\n".join(textwrap.wrap(heading, 9)) for heading in cells.columns]
     layers = {
         "cells": boxes(columns - 0.48, rows - 0.46, columns + 0.48, rows + 0.46, colours.ravel()),
         "values": labels(columns, rows, texts.ravel(), y.font),
+        "headings": labels(np.arange(len(headings)), y.end - above / 2, headings, 10),
     }
-    return Chart(
-        title, names_axis(list(cells.columns), across=True), y, layers, legend, (540, rows_height(len(names)) + 110)
-    )
+    return Chart(title, x, y._replace(end=y.end - above), layers, legend, (560, rows_height(len(names)) + 20))
 
 
 def sensitivity_ranks(sensitivity: Sensitivity, measure: str = "strength") -> Chart:

@@ -41,15 +41,17 @@ def density(draws: Floats, low: float, high: float, total: int | None = None) ->
     return (ends[:-1] + ends[1:]) / 2, heights / (total or len(draws)) / (ends[1] - ends[0])
 
 
-def trace_chart(trace: Trace) -> Chart:
+def trace_chart(trace: Trace, y: Axis | None = None) -> Chart:
     """All chains of one parameter, thinned for drawing."""
     step = -(-len(trace.values) // TRACE_POINTS)
     sweeps, values = trace.sweeps[::step], trace.values[::step]
     chains, (r_hat, size) = values.shape[1], trace.diagnostics()
-    y = covering(trace.kept, np.quantile(values, [0.002, 0.998]), label="Value")
+    y = y or covering(trace.kept, np.quantile(values, [0.002, 0.998]), label="Value")
     layers = {
         "burn-in": boxes(0, y.start, trace.burn_in, y.end, PALE),
-        "chains": lines([sweeps] * chains, list(values.T), np.resize(SERIES, chains), 0.8, 0.6),
+        "chains": lines(
+            [sweeps] * chains, list(values.T), np.resize(SERIES, chains), 0.8 if len(sweeps) > 120 else 1.6, 0.65
+        ),
     }
     verdict = "the value never moves" if np.isnan(r_hat) else f"R-hat {r_hat:.3f}, effective size {size:,.0f}"
     legend = [Key(f"burn-in ({trace.burn_in:,})", PALE, "box"), Key(verdict, mark="text")]
@@ -131,18 +133,26 @@ def folding_chart(name: str, draws: Floats) -> Chart:
     )
 
 
-def telling_edge(fit: Fit) -> tuple[str, str]:
-    """A small negative edge whose draws straddle 0, where folding shows best."""
+def telling_edge(fit: Fit, node: str | None = None) -> tuple[str, str]:
+    """A small negative edge whose draws straddle 0, where folding shows best. It can be one of `node`'s own."""
     edges = fit.edges()
     z = edges["estimate"] / edges["sd"].clip(lower=1e-9)
     about = fit.posterior.description
-    row = edges.loc[((z + 1).abs() + 2 * (1 - about.positive - about.negative) + 2 * (z >= 0)).idxmin()]
+    elsewhere = (edges["node_a"] != node) & (edges["node_b"] != node)
+    row = edges.loc[
+        (
+            (z + 1).abs()
+            + 2 * (1 - about.positive - about.negative)
+            + 2 * (z >= 0)
+            + 1e12 * elsewhere * (node is not None)
+        ).idxmin()
+    ]
     return row["node_a"], row["node_b"]
 
 
 def shift_demo(fit: Fit, a: str | None = None, b: str | None = None) -> Chart:
-    """The paper's Figure 1 on one edge's own draws; by default on a small negative edge."""
-    chains = fit.edge_trace(*(telling_edge(fit) if a is None or b is None else (a, b)))
+    """The paper's Figure 1 on one edge's own draws; with one node or none, on a small negative edge."""
+    chains = fit.edge_trace(*(telling_edge(fit, a) if a is None or b is None else (a, b)))
     return folding_chart(chains.name, chains.kept.ravel())
 
 

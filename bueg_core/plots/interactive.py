@@ -48,6 +48,20 @@ KINDS: dict[str, tuple[Any, list[str], dict[str, str]]] = {
     "rings": (hv.Points, ["x", "y"], {}),
 }
 
+AXIS_STYLE = {
+    "axis_label_text_font_style": "normal",
+    "axis_label_text_font_size": "11px",
+    "axis_label_standoff": 1,
+    "axis_line_color": GREY,
+    "axis_line_alpha": 1,
+    "major_tick_line_alpha": 1,
+    "major_tick_line_color": GREY,
+    "minor_tick_line_color": None,
+    "major_tick_in": 0,
+    "major_tick_out": 3,
+    "major_label_standoff": 2,
+}
+
 
 def literal(text: str) -> str:
     """Bokeh typesets titles and ticks between $$ or \\[ as mathematics. A word joiner stops that."""
@@ -169,18 +183,9 @@ def _finish(chart: Chart, captioned: bool, plot: Any, _: Any) -> None:
         figure.add_tools(
             models.HoverTool(renderers=[renderer], tooltips="@tip", visible=False, line_policy="interp", limit=1)
         )
-    figure.axis.update(
-        axis_label_text_font_style="normal",
-        axis_label_text_font_size="11px",
-        axis_label_standoff=1,
-        axis_line_color=GREY,
-        major_tick_line_color=GREY,
-        minor_tick_line_color=None,
-        major_tick_in=0,
-        major_tick_out=3,
-        major_label_standoff=2,
-    )
-    figure.update(outline_line_color=None, min_border=6)
+    for axis in figure.axis:
+        axis.update(**AXIS_STYLE)
+    figure.update(outline_line_color=None, min_border=6, output_backend="canvas")
     figure.toolbar.update(logo=None, autohide=True)
     show(figure, chart)
     if captioned:

@@ -23,6 +23,7 @@ from .chart import (
     Axis,
     Chart,
     Key,
+    areas,
     boxes,
     by_sign,
     covering,
@@ -45,9 +46,7 @@ def measure_rows(fit: Fit, measure: str, method: str | None, level: float, commu
     return table[table["measure"] == measure].reset_index(drop=True)
 
 
-def interval_chart(
-    title: str, label: str, series: dict[str, pd.DataFrame], order: str = "estimate", longest: int = LONGEST_NAME
-) -> Chart:
+def interval_chart(title: str, label: str, series: dict[str, pd.DataFrame], order: str = "estimate") -> Chart:
     """Tables with `node`, `estimate`, `lower` and `upper` and the same nodes, sorted by the first."""
     if order not in ORDERS:
         raise ValueError(f"order must be one of {', '.join(ORDERS)}, not {order!r}.")
@@ -65,7 +64,8 @@ def interval_chart(
     tips = [
         f"{row.node}, {row.series}: {row.estimate:.3g} [{row.lower:.3g}, {row.upper:.3g}]" for row in rows.itertuples()
     ]
-    x, y = covering(rows["lower"], rows["upper"], label=label), names_axis(list(first["node"].iloc[places]), longest)
+    names = list(first["node"].iloc[places])
+    x, y = covering(rows["lower"], rows["upper"], label=label), names_axis(names)
     thin = len(series) > 1 or len(first) > 40
     layers = {
         "chosen": boxes([], [], [], []),
@@ -76,7 +76,9 @@ def interval_chart(
         "estimates": points(rows["estimate"], rows["y"], rows["color"], 4.5 if thin else 8, tip=tips),
     }
     legend = [Key(name, colour) for name, colour in zip(series, SERIES, strict=False)] if len(series) > 1 else []
-    return Chart(title, x, y, layers, legend, (520, rows_height(len(first)) + 4 * len(first) * (len(series) - 1)))
+    return Chart(
+        title, x, y, layers, legend, (520, rows_height(len(first)) + 4 * len(first) * (len(series) - 1)), names
+    )
 
 
 def with_rows_marked(chart: Chart, rows: Sequence[int]) -> Chart:
@@ -124,12 +126,20 @@ def node_edges(fit: Fit, node: str, level: float = 0.95) -> Chart:
     ]
     x = names_axis(list(others), 15, across=True) if len(edges) <= 40 else Axis(-1, len(edges), "The other nodes", {})
     layers = {
+        "density": areas([], []),  # the layers of `edge_density`, so that one figure can show either
         "zero": segments(x.start, 0, x.end, 0, GREY, 0.8),
         "intervals": segments(places, edges["lower"], places, edges["upper"], colours, 2, 0.7),
         "estimates": points(places, edges["estimate"], colours, 6 if len(edges) <= 40 else 3, tip=tips),
     }
     legend = [Key("kept, positive", BLUE), Key("kept, negative", RED), Key("not kept", GREY)]
-    return Chart(f"Edges of {node}", x, covering(edges["lower"], edges["upper"], 0, label="Partial r"), layers, legend)
+    return Chart(
+        f"Edges of {node}",
+        x,
+        covering(edges["lower"], edges["upper"], 0, label="Partial r"),
+        layers,
+        legend,
+        rows=list(others),
+    )
 
 
 def ranks(fit: Fit, measure: str = "strength", level: float = 0.95, communities: Any = None) -> Chart:

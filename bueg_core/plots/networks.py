@@ -84,17 +84,24 @@ def _framed(title: str, nodes: Sequence[str], layers: dict[str, Layer], legend: 
 
 
 def plain_network(
-    title: str, nodes: Sequence[str], weights: Floats, places: Floats, largest: float | None = None, colors: Any = WHITE
+    title: str,
+    nodes: Sequence[str],
+    weights: Floats,
+    places: Floats,
+    largest: float | None = None,
+    colors: Any = WHITE,
+    size: float | None = None,
 ) -> Chart:
     """Any weighted network. `largest` is the weight of the widest edge, for one scale across several charts."""
     a, b = pair_columns(nodes).values()
-    size = node_size(len(nodes))
+    size, largest = size or node_size(len(nodes)), max(largest or abs(weights).max(), 1e-9)
+    alpha = np.interp(abs(weights) / largest, [0, 0.45], [0.3, 0.9])
 
     def tips(order: Any) -> list[str]:
         return [f"{edge_name(a[edge], b[edge])}: {weights[edge]:.2f}" for edge in order]
 
     layers = {
-        "edges": _edge_layer(places, weights, weights != 0, 0.85, largest or abs(weights).max(), tips),
+        "edges": _edge_layer(places, weights, weights != 0, alpha, largest, tips),
         "nodes": points(*places.T, colors, size, outline=GREY, width=1.2, tip=list(nodes)),
         "names": _name_layer(nodes, places, size),
     }
@@ -124,7 +131,7 @@ def network(
     kept, certainty = edges["kept"].to_numpy(), edges["p_sign"].to_numpy()
     weights, widths = edges["estimate"].to_numpy(), central["upper"] - central["lower"]
     relative_error = edges["sd"].to_numpy() / abs(weights).clip(1e-9)
-    alpha = np.where(kept, np.interp(relative_error, [0.1, 0.5], [0.95, 0.4]), 0.15)
+    alpha = np.where(kept, np.interp(relative_error, [0.1, 0.25, 0.5], [0.95, 0.5, 0.28]), 0.12)
     sizes = node_size(len(fit.nodes)) * (0.66 + 0.44 * _scaled(central["estimate"]))
     explained = fit.predictability(level)["estimate"].to_numpy()
 

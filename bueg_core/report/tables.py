@@ -11,20 +11,22 @@ from ..results.fit import Fit
 from ..results.spreadsheets import csv_bytes, excel_bytes
 
 MATRIX = "network"  # the one table with row names
+TABLE_NAMES = ("centrality", "edges", MATRIX, "ranks", "differences", "predictability", "notices")
 
 
 def all_tables(
     fit: Fit, method: str | None = None, level: float = 0.95, communities: Any = None, measure: str = "strength"
 ) -> dict[str, pd.DataFrame]:
-    return {
-        "centrality": fit.centrality(method, level, communities),
-        "edges": fit.edges(level),
-        MATRIX: fit.network(),
-        "ranks": fit.ranks(measure, level, communities).assign(measure=measure),
-        "differences": fit.differences(measure, level, communities).assign(measure=measure),
-        "predictability": fit.predictability(level),
-        "notices": pd.DataFrame({"notice": fit.notices}),
-    }
+    tables = (
+        fit.centrality(method, level, communities),
+        fit.edges(level),
+        fit.network(),
+        fit.ranks(measure, level, communities).assign(measure=measure),
+        fit.differences(measure, level, communities).assign(measure=measure),
+        fit.predictability(level),
+        pd.DataFrame({"notice": fit.notices}),
+    )
+    return dict(zip(TABLE_NAMES, tables, strict=True))
 
 
 def table_bytes(name: str, table: pd.DataFrame) -> bytes:

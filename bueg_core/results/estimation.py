@@ -8,10 +8,9 @@ from ..sampler.priors import Prior, SpikeSlab
 from ..sampler.workers import Progress, reporting
 from .fit import Fit
 from .sampling import sample_posterior
-from .settings import MAX_CHAINS, Settings, checked_prior, checked_seed, whole_number
+from .settings import DEFAULT_BURN_IN, MAX_CHAINS, Settings, checked_prior, checked_seed, whole_number
 
 DEFAULT_PRIOR = SpikeSlab()
-DEFAULT_BURN_IN = 250
 
 
 def estimate(

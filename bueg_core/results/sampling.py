@@ -16,10 +16,11 @@ from ..sampler.draws import Draws, stored_count, thinning
 from ..sampler.evidence import PILOT_SWEEPS, Evidence, weigh
 from ..sampler.lanes import LANES
 from ..sampler.priors import Prior
-from ..sampler.run import Run
+from ..sampler.run import Run, sweep_work
 from ..sampler.workers import Report, parallel_map, pool, worker_count
-from .settings import DEFAULT_DRAWS, LONGEST_EXTENSION, MAX_SWEEPS, check_length
+from .settings import DEFAULT_BURN_IN, DEFAULT_DRAWS, LONGEST_EXTENSION, MAX_SWEEPS, check_length
 
+SECONDS_PER_WORK = 1.2e-9
 FEWEST_KEPT = 100  # stored draws after burn-in, where thinning applies
 
 
@@ -94,6 +95,11 @@ def check_sample(sample: Sample, prior: Prior, ordinal: bool, chains: int) -> No
             f"The limit is {MAX_LATENT_CELLS:,} {'ordinal' if ordinal else 'missing'} answers for every eight chains. "
             "Analyse a random sample of the rows."
         )
+
+
+def expected_seconds(sample: Sample, ordinal: bool) -> float:
+    """A rough forecast for a default run on a recent processor."""
+    return sweep_work(sample, ordinal) * (DEFAULT_DRAWS / LANES + DEFAULT_BURN_IN) * SECONDS_PER_WORK
 
 
 def sample_posterior(

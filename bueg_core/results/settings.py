@@ -7,6 +7,7 @@ from typing import TypedDict
 from ..data.table import ByColumn
 from ..sampler.priors import PRIORS, Prior
 
+DEFAULT_BURN_IN = 250
 DEFAULT_DRAWS = 10_000  # over all chains
 LONGEST_EXTENSION = 10  # times the default
 MAX_CHAINS = 64

@@ -12,8 +12,8 @@ from ..centrality.summaries import tail
 from ..data.arrays import Floats
 from ..data.limits import MAX_ROWS
 from ..data.table import as_list
-from ..results.estimation import DEFAULT_BURN_IN, DEFAULT_PRIOR
-from ..results.settings import checked_prior, whole_number
+from ..results.estimation import DEFAULT_PRIOR
+from ..results.settings import DEFAULT_BURN_IN, checked_prior, whole_number
 from ..sampler.workers import Progress, parallel_map, reporting, single_threaded_algebra
 from .ledger import Ledger, cell_key
 from .metrics import Study, summarise

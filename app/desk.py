@@ -1,0 +1,107 @@
+"""One visitor's jobs, and the way their results get back to that visitor's page."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import panel as pn
+import param
+
+from bueg_core.sampler.workers import Report
+
+from .jobs import QUEUE, Job, Status
+
+Deliver = Callable[[Callable[[], None]], None]
+
+
+def _delivery() -> Deliver:
+    """How another thread gets a function run where the page may be changed: in a server, a notebook or a script."""
+    document = pn.state.curdoc
+    if document and document.session_context:
+
+        def on_next_tick(action: Callable[[], None]) -> None:
+            with suppress(AttributeError, RuntimeError):  # the visitor has just left
+                document.add_next_tick_callback(action)
+
+        return on_next_tick
+    with suppress(RuntimeError):
+        return partial(asyncio.get_running_loop().call_soon_threadsafe)  # type: ignore[return-value]
+    return lambda action: action()
+
+
+def duration(seconds: float) -> str:
+    return f"{max(seconds, 1):.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
+
+
+class Desk(param.Parameterized):
+    """Each kind of work has one job at most: a new one cancels the one before, so the last change wins."""
+
+    activity = param.String(doc="What is going on, or empty.")
+    share = param.Number(None, doc="How much of it is done, if that is known.")
+    problem = param.String(doc="Why the last job failed, or empty.")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._deliver = _delivery()
+        self._jobs: dict[str, tuple[Job, str, Callable[[Exception | None], None] | None]] = {}
+
+    def run(
+        self,
+        kind: str,
+        label: str,
+        work: Callable[[Report], Any],
+        done: Callable[[Any], None],
+        failed: Callable[[Exception | None], None] | None = None,
+    ) -> None:
+        """`done` gets the result. `failed` gets the error, or None if the visitor cancelled."""
+
+        def on_page(action: Callable[..., None], *arguments: Any) -> None:
+            def if_current() -> None:
+                if not job.cancelled:
+                    with pn.io.hold():
+                        action(*arguments)
+
+            self._deliver(if_current)
+
+        def show(status: Status) -> None:
+            left = f", about {duration(status.seconds_left)} left" if (status.seconds_left or 0) > 1 else ""
+            text = f"Waiting: number {status.place} in the queue" if status.place else f"{label}{left}"
+            self.param.update(activity=text, share=status.share)
+
+        def finish(result: Any, error: Exception | None) -> None:
+            self.drop(kind)
+            if error is None:
+                done(result)
+                return
+            if not isinstance(error, ValueError):
+                logging.getLogger(__name__).error("%s failed", label, exc_info=error)
+            self.problem = str(error) if isinstance(error, ValueError) else f"{label} failed: {error!r}"
+            if failed:
+                failed(error)
+
+        if kind in self._jobs:
+            QUEUE.cancel(self._jobs[kind][0])
+        job = Job(work, partial(on_page, show), partial(on_page, finish))
+        self._jobs[kind] = job, label, failed
+        self.param.update(activity=label, share=None, problem="")
+        QUEUE.submit(job)
+
+    def drop(self, kind: str) -> None:
+        """Stop this kind of work, if any is under way."""
+        if kind in self._jobs:
+            QUEUE.cancel(self._jobs.pop(kind)[0])
+            self.param.update(activity=next((label for _, label, _ in self._jobs.values()), ""), share=None)
+
+    def cancel(self) -> None:
+        for kind, (_, _, failed) in list(self._jobs.items()):
+            self.drop(kind)
+            if failed:
+                failed(None)
+
+    def close(self) -> None:
+        """The visitor has left."""
+        while self._jobs:
+            QUEUE.cancel(self._jobs.popitem()[1][0])

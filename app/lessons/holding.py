@@ -1,0 +1,83 @@
+"""Lesson g: does 95% mean 95%?"""
+
+import numpy as np
+import param
+
+import bueg_core as bueg
+from bueg_core.data.arrays import Floats
+from bueg_core.plots.chart import BLUE, INK, RED, Axis, Chart, Key, covering, segments
+from bueg_core.sampler.workers import Report
+from bueg_core.study.metrics import holds, split_results
+from bueg_core.study.networks import population
+from bueg_core.study.replication import Task
+from bueg_core.study.runner import run_tasks
+
+from ..jobs import QUEUE
+from .lesson import Lesson, Outcome
+
+STUDIES = 100
+ESTIMATORS = {
+    "span": bueg.Estimator(bueg.SpikeSlab(), ("span",), True, 75, 175),
+    "shift": bueg.Estimator(bueg.Lasso(), ("shift",), False, 75, 175),
+    "simple": bueg.Estimator(bueg.Lasso(), ("simple",), False, 75, 175),
+}
+_studies: dict[tuple[str, int], Floats] = {}  # the same for every visitor
+
+
+class Holding(Lesson):
+    short = "Does 95% hold?"
+    title = "Does 95% mean 95%?"
+    introduction = (
+        "We know the true network here, a personality network of 25 items. A hundred teams each draw their own participants and "
+        "report a 95% interval for one node's strength. About 95 of them should catch the truth."
+    )
+    question = "With 300 participants and the paper's shift method, how many of the hundred intervals will hold?"
+    answer = (
+        "Far fewer than 95. Pruning drops the many small edges, so the intervals sit too low. The simple method errs the other way, "
+        "and span allows for both. Yet even a right interval does not say that a node matters: it may be central because it is a "
+        "common effect, or because another item asks nearly the same. Only an experiment shows what changing it would do."
+    )
+
+    approach = param.Selector(
+        objects={"Span (this project's)": "span", "Shift (the paper's advice)": "shift", "Simple": "simple"},
+        label="Method",
+    )
+    sample = param.Selector(default=300, objects=[150, 300, 900, 5000], label="Participants in each study")
+    which = param.Selector(
+        objects={"A typical node": "typical", "The strongest node": "strongest", "The weakest node": "weakest"},
+        label="Node",
+    )
+
+    def outcome(self, report: Report) -> Outcome:
+        truth = population("psych")
+        tasks = [Task(truth, self.sample, ESTIMATORS[self.approach], 0.95, (7, number)) for number in range(STUDIES)]
+        if (self.approach, self.sample) not in _studies:
+            results = []
+            for done, result in run_tasks(tasks, QUEUE.workers):
+                results.append(result)
+                report(done + 1, STUDIES)
+                if (self.approach, self.sample) in _studies:  # another visitor got there first
+                    break
+            _studies.setdefault((self.approach, self.sample), np.array(results))
+        _, lower, upper = split_results(tasks[0], _studies[self.approach, self.sample])[1][0]
+        strengths = truth.centralities["strength"]
+        hits = holds(lower, upper, strengths)
+        node = np.argsort(strengths)[{"weakest": 0, "typical": len(strengths) // 2, "strongest": -1}[self.which]]
+        teams = np.arange(1, STUDIES + 1)
+        layers = {
+            "intervals": segments(teams, lower[:, node], teams, upper[:, node], np.where(hits[:, node], BLUE, RED), 3),
+            "truth": segments(0, strengths[node], STUDIES + 1, strengths[node], INK, 2),
+        }
+        y = covering(lower[:, node], upper[:, node], strengths[node], label="Strength")
+        chart = Chart(
+            f"The strength of {truth.nodes[node]} in {STUDIES} studies",
+            Axis(0, STUDIES + 1, "Study"),
+            y,
+            layers,
+            [Key("holds", BLUE), Key("misses", RED), Key("truth")],
+            (800, 420),
+        )
+        return Outcome(
+            [chart],
+            f"{hits[:, node].sum()} of {STUDIES} intervals hold. Over all 25 nodes, {hits.mean():.0%} do, with a mean width of {(upper - lower).mean():.2f}.",
+        )

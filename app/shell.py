@@ -1,0 +1,49 @@
+"""The dashboard: its header, its sidebar, and the pages, each built when it is first opened."""
+
+from importlib import import_module
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from .settings import SAMPLING, SUMMARY
+from .store import PAGES, Store
+from .views.sidebar import Sidebar
+from .views.status import activity, problem
+from .views.widgets import THEME, link_to_address, switched
+
+
+def _page(name: str, store: Store) -> Any:
+    return getattr(import_module(f".views.{name.lower()}", __package__), name)(store)
+
+
+def dashboard() -> Any:
+    store = Store()
+    link_to_address(store, "page", "burn_in", *SAMPLING, *SUMMARY)
+    store.start()
+    if pn.state.curdoc and pn.state.curdoc.session_context:
+        pn.state.curdoc.on_session_destroyed(lambda _: store.desk.close())
+
+    tabs = pmui.TabMenu(items=list(PAGES), active=PAGES.index(store.page), variant="scrollable", margin=(0, 10))
+    tabs.sx = {
+        "& .MuiTab-root": {"color": "#FFFFFFD9", "minWidth": 0},
+        "& .MuiTab-root.Mui-selected": {"color": "#FFF"},
+        "& .MuiTabs-indicator": {"backgroundColor": "#FFF"},
+    }
+    tabs.param.watch(lambda event: store.param.update(page=PAGES[event.new]), "active")
+    store.param.watch(lambda event: tabs.param.update(active=PAGES.index(event.new)), "page")
+    body = switched(store.param.page, lambda name: _page(name, store))
+    page = pmui.Page(
+        title="BUEG",
+        header=[pn.Row(tabs, activity(store.desk), sizing_mode="stretch_width")],
+        sidebar=[Sidebar(store)],
+        main=[pn.Column(problem(store.desk), body, sizing_mode="stretch_width", margin=(4, 10))],
+        sidebar_width=290,
+        sidebar_open=store.page != "Learn",
+        sidebar_resizable=False,
+        theme_toggle=False,
+        busy_indicator=None,
+        theme_config=THEME,
+    )
+    store.param.watch(lambda event: page.param.update(sidebar_open=event.new != "Learn"), "page")
+    return page

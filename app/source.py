@@ -1,0 +1,82 @@
+"""The data that a visitor analyses, and the fits of the examples, which all visitors share."""
+
+import threading
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+import bueg_core as bueg
+from bueg_core.data.arrays import Floats
+from bueg_core.data.table import ByColumn
+from bueg_core.plots.positions import positions
+from bueg_core.results.settings import DEFAULT_BURN_IN
+
+SEED = 1
+DEFAULT_OPTIONS = {
+    "prior": bueg.SpikeSlab(),
+    "burn_in": DEFAULT_BURN_IN,
+    "draws": None,
+    "robust": True,
+    "ordinal": False,
+    "missing": "impute",
+    "seed": SEED,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """`expression` is the Python that gives the table. A saved fit comes without one, as `fit`."""
+
+    name: str
+    expression: str
+    table: pd.DataFrame | None = None
+    n: int | None = None  # set when the table is a correlation matrix
+    columns: list[str] | None = None
+    missing_values: ByColumn = None
+    levels: ByColumn = None
+    fit: bueg.Fit | None = None
+
+    @property
+    def data(self) -> Any:
+        return bueg.Correlations(self.table, self.n) if self.n else self.table
+
+    @property
+    def data_expression(self) -> str:
+        return f"bueg.Correlations({self.expression}, n={self.n})" if self.n else self.expression
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {"columns": self.columns, "missing_values": self.missing_values, "levels": self.levels}
+
+
+@cache
+def example(name: str) -> Source:
+    if name != "bfi":
+        return Source(name, f"bueg.load_example({name!r})", bueg.load_example(name))
+    table = bueg.load_example(name, covariates=True)
+    return Source(name, "bueg.load_example('bfi', covariates=True)", table, columns=list(table.columns[:25]))
+
+
+class Result(NamedTuple):
+    fit: bueg.Fit
+    places: Floats
+
+
+def summarised(fit: bueg.Fit, places: Floats | None = None) -> Result:
+    """Do the slow summaries now, off the thread that serves every visitor. The fit remembers them."""
+    _ = fit.notices, fit.centrality()
+    return Result(fit, positions(fit) if places is None else places)
+
+
+SHARED: dict[Source, Result] = {}
+_sharing = threading.Lock()
+
+
+def shared_result(source: Source) -> Result:
+    """An example's default fit, computed once. It never gives up its turn, since others may wait for it."""
+    with _sharing:
+        if source not in SHARED:
+            SHARED[source] = summarised(bueg.estimate(source.data, **source.options, **DEFAULT_OPTIONS, progress=False))
+        return SHARED[source]

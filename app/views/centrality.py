@@ -1,0 +1,64 @@
+"""The centrality pane: every node's interval."""
+
+from dataclasses import replace
+from typing import Any
+
+import panel as pn
+import param
+
+from bueg_core.centrality.methods import method_for
+from bueg_core.plots import intervals
+from bueg_core.plots.chart import shortened
+
+from ..store import Store
+from .chart_pane import ChartPane
+from .widgets import control
+
+COMPARED = ("span", "shift", "simple", "edge_weights")
+ROW_HEIGHT = 12
+
+
+class CentralityPane(pn.viewable.Viewer):
+    order = param.Selector(objects={"Estimate": "estimate", "Width": "width", "Data order": "data"}, label="Sort by")
+    side_by_side = param.Boolean(False, label="All methods")
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        controls = pn.Row(
+            control(self, "order", width=112),
+            control(self, "side_by_side", align="center"),
+            sizing_mode="stretch_width",
+        )
+        self.pane = ChartPane("pane-centrality", controls, on_tap=self._tap)
+        self.param.watch(lambda *_: self._draw(), ["order", "side_by_side"])
+        store.follow_summary(self._draw)
+        store.follow(self._mark, "selection")
+
+    def __panel__(self) -> Any:
+        return self.pane.card
+
+    def _draw(self) -> None:
+        store = self.store
+        others = [name for name in COMPARED if self.side_by_side and method_for(name, store.measure)]
+        methods = list(dict.fromkeys([store.shown_method, *others]))
+        chart = intervals.centrality(
+            store.fit, store.measure, methods, store.level, store.shown_communities, self.order
+        )
+        self._nodes = chart.rows
+        self._chart = replace(
+            chart, y=chart.y._replace(ticks={float(row): shortened(node, 16) for row, node in enumerate(self._nodes)})
+        )
+        self.pane.frame.styles = self.pane.frame.styles | {
+            "min-height": f"{40 + len(self._nodes) * max(ROW_HEIGHT, 4.5 * len(methods)):.0f}px"
+        }
+        self._mark()
+
+    def _mark(self) -> None:
+        self.pane.show(
+            intervals.with_rows_marked(self._chart, [self._nodes.index(node) for node in self.store.selection])
+        )
+
+    def _tap(self, x: float, y: float, figure: Any) -> None:
+        if 0 <= round(y) < len(self._nodes):
+            self.store.selection = [self._nodes[round(y)]]

@@ -1,0 +1,99 @@
+"""A card with a title, a plot and a legend. The plot is built once, and after that only its data change."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import panel as pn
+from bokeh.events import Tap
+from markupsafe import Markup
+
+from bueg_core.plots.chart import Chart
+from bueg_core.plots.interactive import legend_html, overlay, show
+
+from .widgets import CARD, Text, wrapping
+
+
+class ChartPane(pn.viewable.Viewer):
+    """Fills its place, or with `natural`, takes the chart's own height. `on_tap` gets x, y and the Bokeh figure."""
+
+    def __init__(
+        self,
+        css_class: str = "chart",
+        *extras: Any,
+        on_tap: Callable[[float, float, Any], None] | None = None,
+        natural: bool = False,
+        titled: bool = True,
+        **options: Any,
+    ) -> None:
+        super().__init__()
+        self.chart: Chart | None = None
+        self._on_tap, self._natural = on_tap, natural
+        self._figures: list[tuple[Any, Any]] = []  # with their HoloViews plots; a notebook may show a pane twice
+        self._title = Text(size=13.5, margin=(5, 8, 0, 8), visible=titled, styles={"font-weight": "600"})
+        self._legend = Text(size=11.5, margin=(0, 8, 4, 8), styles={"flex": "none"})
+        self.frame = pn.Column(sizing_mode="stretch_both", styles={"min-height": "0", "min-width": "0"})
+        window = pn.Column(
+            self.frame,
+            sizing_mode="stretch_both",
+            styles={"min-height": "0", "min-width": "0", "overflow": "hidden auto"},
+        )
+        styles = CARD | ({"max-width": "900px"} if natural else {}) | options.pop("styles", {})
+        options = {
+            "sizing_mode": "stretch_width" if natural else "stretch_both",
+            "margin": 4 if natural else 0,
+        } | options
+        self.card = pn.Column(
+            self._title, *extras, window, self._legend, css_classes=[css_class], styles=styles, **options
+        )
+
+    def __panel__(self) -> Any:
+        return self.card
+
+    def _register(self, plot: Any, _: Any) -> None:
+        figure = plot.state
+        self._figures.append((figure, plot))
+        figure.toolbar.active_drag = figure.toolbar.active_scroll = None
+        if self.chart is not self._built:
+            show(figure, self.chart, self._built)  # type: ignore[arg-type]
+        if on_tap := self._on_tap:
+            figure.on_event(Tap, lambda event: pn.state.execute(pn.io.hold()(lambda: on_tap(event.x, event.y, figure))))
+
+    def show(self, chart: Chart) -> None:
+        old, self.chart = self.chart, chart
+        self._title.show(Markup('<span class="line">{}</span>').format(chart.title))
+        self._legend.show(Markup(legend_html(chart.legend)))
+        if self._natural:
+            self.card.height = chart.size[1] + 50
+        if old is None or [(name, layer.kind) for name, layer in old.layers.items()] != [
+            (name, layer.kind) for name, layer in chart.layers.items()
+        ]:
+            self._built, self._figures = chart, []
+            plot = overlay(chart, captioned=False, hook=self._register, responsive=True, toolbar=None, default_tools=[])
+            self.frame[:] = [
+                pn.pane.HoloViews(plot, sizing_mode="stretch_both", linked_axes=False, margin=0, min_height=40)
+            ]
+            return
+        for figure, plot in self._figures:
+            show(figure, chart, old)
+            if plot.comm:
+                plot.push()
+
+
+class Gallery(pn.viewable.Viewer):
+    """Any number of charts at their own heights, side by side as far as they fit."""
+
+    def __init__(self, basis: int = 420) -> None:
+        super().__init__()
+        self._basis, self._panes = basis, list[ChartPane]()
+        self._row = wrapping()
+
+    def __panel__(self) -> Any:
+        return self._row
+
+    def show(self, charts: Sequence[Chart]) -> None:
+        while len(self._panes) < len(charts):
+            self._panes.append(ChartPane(natural=True, styles={"flex": f"1 1 {self._basis}px"}))
+        for pane, chart in zip(self._panes, charts, strict=False):
+            pane.show(chart)
+        if len(self._row) != len(charts):
+            self._row[:] = [pane.card for pane in self._panes[: len(charts)]]

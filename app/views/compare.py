@@ -1,0 +1,66 @@
+"""The Compare page: nodes and edges with each other, groups, and priors."""
+
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+import param
+from markupsafe import Markup
+
+from bueg_core.plots import intervals
+from bueg_core.report.prose import headline
+
+from ..store import Store
+from .chart_pane import Gallery
+from .groups import Groups
+from .priors import Priors
+from .widgets import Text, heading, switched, veiled
+
+MOST_MATRIX_NODES = 80
+
+
+def _nodes(store: Store) -> Any:
+    answer, gallery = Text(css_classes=["most-central"]), Gallery()
+
+    def draw() -> None:
+        arguments = store.fit, store.measure, store.level, store.shown_communities
+        answer.show(
+            Markup("<b>{}</b> Ranks and differences always allow for bias as the span method does.").format(
+                headline(*arguments)
+            )
+        )
+        gallery.show(
+            [
+                intervals.ranks(*arguments),
+                *([intervals.differences(*arguments)] if len(store.fit.nodes) <= MOST_MATRIX_NODES else []),
+            ]
+        )
+
+    store.follow_summary(draw, page="Compare")
+    return pn.Column(
+        heading("Which node is most central, and how sure is that?"), answer, gallery, sizing_mode="stretch_width"
+    )
+
+
+def _edges(store: Store) -> Any:
+    gallery = Gallery()
+    store.follow(
+        lambda: gallery.show([intervals.edge_differences(store.fit, level=store.level)]), "level", page="Compare"
+    )
+    return pn.Column(heading("Is one edge stronger than another?"), gallery, sizing_mode="stretch_width")
+
+
+SECTIONS = {"Nodes": _nodes, "Edges": _edges, "Groups": Groups, "Priors": Priors}
+
+
+class Compare(pn.viewable.Viewer):
+    section = param.Selector(objects=list(SECTIONS))
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        choice = pmui.RadioButtonGroup(options=list(SECTIONS), value=self.section, size="small", margin=(8, 8))
+        choice.link(self, value="section")
+        self._layout = veiled(store, choice, switched(self.param.section, lambda name: SECTIONS[name](store)))
+
+    def __panel__(self) -> Any:
+        return self._layout

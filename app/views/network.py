@@ -1,0 +1,67 @@
+"""The network pane."""
+
+from typing import Any
+
+import numpy as np
+import panel as pn
+import param
+
+from bueg_core.plots import networks
+from bueg_core.plots.chart import Chart
+
+from ..store import Store
+from .chart_pane import ChartPane
+from .widgets import control
+
+REACH = 12  # pixels within which a tap hits an edge
+
+
+def nearest(chart: Chart, x: float, y: float, width: float, height: float) -> list[int]:
+    """The node under a tap, or else the two ends of the nearest edge, in a plot of this size in pixels."""
+    scale = np.array([width / (chart.x.end - chart.x.start), height / (chart.y.end - chart.y.start)])
+    nodes, edges = chart.layers["nodes"].data, chart.layers["edges"].data
+
+    def from_tap(data: dict[str, Any], end: str = "") -> Any:
+        return (np.column_stack([data[f"x{end}"], data[f"y{end}"]]) - [x, y]) * scale
+
+    places = from_tap(nodes)
+    clearance = np.hypot(*places.T) - nodes["size"] / 2
+    if clearance.min() < 2:
+        return [int(clearance.argmin())]
+    start, stop = from_tap(edges, "0"), from_tap(edges, "1")
+    along = (np.sum(start * (start - stop), axis=1) / np.sum((stop - start) ** 2, axis=1)).clip(0, 1)
+    distance = np.hypot(*(start + along[:, None] * (stop - start)).T)
+    if distance.min(initial=REACH) >= REACH:
+        return []
+    return [int(np.hypot(*(places - end[distance.argmin()]).T).argmin()) for end in (start, stop)]
+
+
+class NetworkPane(pn.viewable.Viewer):
+    rings = param.Boolean(False, label="Predictability rings")
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.pane = ChartPane("pane-network", control(self, "rings"), on_tap=self._tap)
+        self.param.watch(lambda _: self._draw(), "rings")
+        store.follow_summary(self._draw)
+        store.follow(self._mark, "selection")
+
+    def __panel__(self) -> Any:
+        return self.pane.card
+
+    def _draw(self) -> None:
+        store = self.store
+        self._chart = networks.network(
+            store.fit, store.measure, store.shown_method, store.level, store.shown_communities, self.rings, store.places
+        )
+        self._mark()
+
+    def _mark(self) -> None:
+        self.pane.show(
+            networks.with_selection(self._chart, [self.store.fit.node_index(node) for node in self.store.selection])
+        )
+
+    def _tap(self, x: float, y: float, figure: Any) -> None:
+        if found := nearest(self._chart, x, y, figure.inner_width or 450, figure.inner_height or 450):
+            self.store.selection = [self.store.fit.nodes[node] for node in found]

@@ -1,0 +1,12 @@
+"""The shift pane: the paper's Figure 1, on the selected edge or on the selected node's most telling one."""
+
+from bueg_core.plots.distributions import shift_demo
+
+from ..store import Store
+from .chart_pane import ChartPane
+
+
+def shift_pane(store: Store) -> ChartPane:
+    pane = ChartPane("pane-shift")
+    store.follow(lambda: pane.show(shift_demo(store.fit, *store.selection)), "selection")
+    return pane

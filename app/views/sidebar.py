@@ -1,0 +1,80 @@
+"""The settings."""
+
+from typing import Any
+
+import panel as pn
+
+from bueg_core.plots.distributions import hyperprior
+from bueg_core.sampler.priors import RatePrior
+
+from ..settings import PAPER, RATE_SETTINGS, SAMPLING, SUMMARY
+from ..store import Store
+from .chart_pane import ChartPane
+from .widgets import Text, button, control, veiled
+
+
+class Sidebar(pn.viewable.Viewer):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.controls = c = {name: control(store, name) for name in ("burn_in", *SAMPLING, *SUMMARY)}
+        self.presets = [
+            button(
+                label,
+                pn.io.hold()(lambda values=values: store.param.update(values)),
+                size="small",
+                sizing_mode="stretch_width",
+                margin=(6, 6, 2, 6),
+            )
+            for label, values in (("Default", store.defaults()), ("Paper", PAPER))
+        ]
+        self.picture = ChartPane(
+            "pane-hyperprior", titled=False, height=84, sizing_mode="stretch_width", styles={"border": "none"}
+        )
+
+        def row(*items: Any) -> Any:
+            return pn.Row(*items, sizing_mode="stretch_width")
+
+        def help_line(text: str) -> Text:
+            return Text(text, size=11, margin=(0, 8, 4, 8), styles={"color": "#5F6670"})
+
+        self._layout = pn.Column(
+            row(*self.presets),
+            help_line("Presets: this project's advice, or the paper's."),
+            c["prior"],
+            row(*(c[name] for name in RATE_SETTINGS)),
+            veiled(store, self.picture),
+            c["measure"],
+            c["method"],
+            row(c["level"], c["burn_in"]),
+            row(c["draws"], c["seed"]),
+            c["robust"],
+            help_line(store.param.robust.doc),
+            c["ordinal"],
+            help_line(store.param.ordinal.doc),
+            c["missing"],
+            c["communities"],
+            sizing_mode="stretch_width",
+            margin=(0, 4),
+        )
+        store.param.watch(self._enable, ["prior", "fixed", "source"])
+        self._enable()
+        store.follow(self._draw)
+
+    def __panel__(self) -> Any:
+        return self._layout
+
+    def _enable(self, *_: Any) -> None:
+        store = self.store
+        unused = set() if store.has_rate else set(RATE_SETTINGS)
+        unused |= {"shape", "rate"} if store.fixed else set()
+        for name in SAMPLING:
+            self.controls[name].disabled = name in unused or bool(store.source.fit)
+        for preset in self.presets:
+            preset.disabled = bool(store.source.fit)
+
+    def _draw(self) -> None:
+        has_rate = isinstance(self.store.fit.settings["prior"], RatePrior)
+        self.picture.card.visible = has_rate
+        if has_rate:
+            self.picture.show(hyperprior(self.store.fit))
