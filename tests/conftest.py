@@ -1,7 +1,11 @@
 import os
 import tempfile
 
+import pandas as pd
+import pytest
 from hypothesis import settings
+
+from tests.paths import INPUTS
 
 # A cached kernel does not notice edits to a kernel that it calls in another file, so tests compile afresh.
 CACHE = tempfile.TemporaryDirectory(prefix="bueg-numba-", ignore_cleanup_errors=True)
@@ -9,3 +13,28 @@ os.environ.setdefault("NUMBA_CACHE_DIR", CACHE.name)
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def bfi():
+    import bueg_core as bueg
+
+    return bueg.load_example("bfi").dropna()
+
+
+@pytest.fixture(scope="session")
+def bfi_fit(bfi):
+    import bueg_core as bueg
+
+    return bueg.estimate(bfi, seed=1)
+
+
+@pytest.fixture(scope="session")
+def clean():
+    return pd.read_csv(INPUTS / "clean.csv")
+
+
+def pytest_sessionfinish(session):
+    """CI allows no skip."""
+    if os.environ.get("CI") and session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

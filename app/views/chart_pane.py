@@ -52,6 +52,7 @@ class ChartPane(pn.viewable.Viewer):
     def _register(self, plot: Any, _: Any) -> None:
         figure = plot.state
         self._figures.append((figure, plot))
+        figure.name = self.card.css_classes[0]
         figure.toolbar.active_drag = figure.toolbar.active_scroll = None
         if self.chart is not self._built:
             show(figure, self.chart, self._built)  # type: ignore[arg-type]

@@ -124,7 +124,7 @@ def read_text(raw: bytes, encoding: str | None) -> pd.DataFrame:
             io.BytesIO(body.encode()),
             sep=r"\s+" if separator == " " else separator,
             decimal=_decimal_mark(rows, separator),
-            names=range(len(layout.names)),
+            names=range(len(layout.names) + 1),
             index_col=False,
             skipinitialspace=True,
             skip_blank_lines=False,
@@ -132,6 +132,8 @@ def read_text(raw: bytes, encoding: str | None) -> pd.DataFrame:
             na_values=BLANK_SPELLINGS,
             low_memory=False,
         )
+        if table.pop(len(layout.names)).notna().any():
+            raise csv.Error("a row has too many cells")
     except (csv.Error, pd.errors.ParserError) as error:
         raise DataError(f"The file is not a regular table ({str(error).strip()}). Look for a stray quote.") from error
     return assemble(table, layout, skipped + 1 if len(widths) == body.count("\n") + 1 else None)

@@ -102,8 +102,9 @@ def centrality(
     series = {
         in_words(name or "span"): measure_rows(fit, measure, name, level, communities) for name in as_list(method)
     }
-    title = f"{100 * level:g}% intervals" + (f", {next(iter(series))} method" if len(series) == 1 else "")
-    return interval_chart(title, in_words(measure).capitalize(), series, order)
+    label = in_words(measure).capitalize()
+    title = f"{label}, {100 * level:g}%" + (f" {next(iter(series))}" if len(series) == 1 else "") + " intervals"
+    return interval_chart(title, label, series, order)
 
 
 def predictability(fit: Fit, level: float = 0.95) -> Chart:

@@ -62,7 +62,7 @@ def _name_layer(nodes: Sequence[str], places: Floats, sizes: Any) -> Layer:
     """Short names go inside the nodes, and others below them."""
     font = float(np.clip(node_size(len(nodes)) / 2.9, 8, 13))
     inside = max(map(len, nodes)) * 0.6 * font <= np.min(sizes) + 2
-    most = 36 if len(nodes) <= 30 else 16
+    most = 54 if len(nodes) <= 15 else 36 if len(nodes) <= 30 else 16
     texts = ["\n".join(textwrap.wrap(shortened(node, most), 18)) for node in nodes]
     return labels(
         *places.T,

@@ -7,7 +7,7 @@ from ..data.arrays import Floats
 from ..results.fit import Fit
 from ..sampler.sandwich import partial_correlations, ridge_precision
 
-SPACING = 1.45  # the least distance between nodes, times the square root of their number
+SPACING = 1.6  # the least distance between nodes, times the square root of their number
 
 
 def circle(count: int) -> Floats:

@@ -1,6 +1,7 @@
 """Charts as SVG, PDF and PNG, without a browser."""
 
 import io
+import textwrap
 import threading
 import warnings
 from collections.abc import Sequence
@@ -109,7 +110,7 @@ def _draw(charts: Sequence[Chart], columns: int, title: str) -> Figure:
         _draw_axis(axes.xaxis, axes.spines["bottom"], chart.x)
         _draw_axis(axes.yaxis, axes.spines["left"], chart.y)
         axes.set(xlim=chart.x[:2], ylim=chart.y[:2])
-        axes.set_title(chart.title, loc="left", size=9, weight="bold")
+        axes.set_title(textwrap.fill(chart.title, int(chart.size[0] / 8)), loc="left", size=9, weight="bold")
         axes.spines[["top", "right"]].set_visible(False)
     if keys := list(dict.fromkeys(key for chart in charts for key in chart.legend)):
         across = max(int(columns * width * 17 / (max(len(key.label) for key in keys) + 7)), 1)

@@ -1,6 +1,7 @@
 """`write_report`: one HTML file that needs no internet."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -43,9 +44,10 @@ def _sections(
     """Each section's charts and tables."""
     central, edges, diagnostics = fit.centrality(method, level, communities), fit.edges(level), _diagnostics(fit)
     slowest = diagnostics[diagnostics.index > 0].index[0]
+    network = networks.network(fit, "strength", method, level, predictability=True)
     sections = {
         "Network": (
-            [networks.network(fit, "strength", method, level, predictability=True)],
+            [replace(network, size=(network.size[0] + 200, network.size[1] + 100))],
             {
                 "Edges, largest first": edges.sort_values("estimate", key=abs, ascending=False),
                 "Predictability": fit.predictability(level),

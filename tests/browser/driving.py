@@ -1,0 +1,130 @@
+"""Starting the app and using it as a visitor would. The benchmarks use this too."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlparse
+
+import psutil
+from playwright.sync_api import expect
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
+PATIENCE = 90_000
+BUEG = [sys.executable, "-c", "from bueg_app.cli import main; main()"]
+FIGURE = "[...Bokeh.documents[0].all_models].find((model) => model.name === pane && model.renderers)"
+
+expect.set_options(timeout=PATIENCE)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.02)
+    return result
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def server(*command, **options):
+    """Runs a command that takes --port, by default `bueg serve`. Yields the process, with its `url`."""
+    port = free_port()
+    process = psutil.Popen(
+        [*(command or [*BUEG, "serve", "--no-show"]), "--port", str(port)], stdin=subprocess.DEVNULL, **options
+    )
+    try:
+        wait_until(lambda: listening(port) or process.poll() is not None)
+        process.url = f"http://localhost:{port}/"
+        yield process
+    finally:
+        for member in [*process.children(recursive=True), process] if process.poll() is None else []:
+            member.kill()
+        process.wait()
+
+
+class Visitor:
+    """`faults` collects console errors and requests to other hosts."""
+
+    def __init__(self, browser, url, size=(1366, 768)):
+        self.page = browser.new_context(viewport=dict(zip(("width", "height"), size, strict=True))).new_page()
+        self.page.set_default_timeout(PATIENCE)
+        self.faults = []
+        self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on(
+            "request",
+            lambda request: urlparse(request.url).hostname in (None, "localhost") or self.faults.append(request.url),
+        )
+        self.page.goto(url)
+
+    def leave(self):
+        self.page.context.close()
+
+    def sees(self, css_class, text):
+        expect(self.page.locator(f".{css_class}").filter(visible=True).first).to_contain_text(text)
+
+    def text(self, css_class):
+        return self.page.locator(f".{css_class} div").filter(visible=True).first.inner_text()
+
+    def open(self, tab):
+        self.page.get_by_role("tab", name=tab).first.click()
+
+    def click(self, label):
+        self.page.get_by_role("button", name=label, exact=True).click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label, exact=True).last.click()
+        self.page.get_by_role("menuitem", name=option, exact=True).click()
+        expect(self.page.get_by_role("listbox")).to_have_count(0)
+
+    def type(self, label, value):
+        box = self.page.get_by_role("textbox", name=label, exact=True)
+        box.fill(str(value))
+        box.press("Enter")
+
+    def flip(self, label):
+        self.page.get_by_role("switch", name=label).press("Space")
+
+    def slide(self, label, steps):
+        for _ in range(abs(steps)):
+            self.page.get_by_role("slider", name=label).press("ArrowRight" if steps > 0 else "ArrowLeft")
+            self.page.wait_for_timeout(120)
+
+    def upload(self, path):
+        self.open("Data")
+        self.page.locator("input[type=file]").set_input_files(path)
+
+    def download(self, label, folder):
+        with self.page.expect_download() as caught:
+            self.click(label)
+        caught.value.save_as(path := folder / caught.value.suggested_filename)
+        return path
+
+    def drawn(self, pane, layer, column):
+        """What the browser holds for one column of a plot's layer."""
+        script = f"([pane, layer, column]) => [...({FIGURE}?.renderers.find((r) => r.name === layer).data_source.data[column] ?? [])]"
+        return self.page.evaluate(script, [pane, layer, column])
+
+    def spot(self, pane, x, y):
+        """The place on screen of a point in a plot."""
+        script = f"""([pane, x, y]) => {{
+            const view = Bokeh.index.find_one({FIGURE}), box = view.canvas_view.events_el.getBoundingClientRect();
+            return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)];
+        }}"""
+        return self.page.evaluate(script, [pane, x, y])
+
+    def tap(self, pane, x, y):
+        self.page.mouse.click(*self.spot(pane, x, y))

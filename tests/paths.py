@@ -1,0 +1,6 @@
+from pathlib import Path
+
+TESTS = Path(__file__).parent
+ROOT = TESTS.parent
+INPUTS = TESTS / "inputs"
+REFERENCE = TESTS / "reference"

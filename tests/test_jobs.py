@@ -1,0 +1,104 @@
+"""The queue and the store, without a browser. Events, not clocks, decide every order."""
+
+import threading
+import time
+
+import pandas as pd
+import pytest
+
+import bueg_core as bueg
+from bueg_app.draft import opened
+from bueg_app.jobs import QUEUE, Job, Queue
+from bueg_app.source import example
+from bueg_app.store import Store
+from tests.paths import INPUTS
+
+
+def until(condition):
+    for _ in range(6000):
+        if condition():
+            return True
+        time.sleep(0.01)
+    return False
+
+
+def endless(report):
+    while True:
+        time.sleep(0.005)
+        report(1, 2)
+
+
+def test_a_large_job_lets_later_ones_through_in_their_order():
+    queue, finished, places, gate = Queue(slots=1), [], {}, threading.Event()
+    large = Job(
+        lambda report: gate.wait() and endless(report), lambda status: None, lambda *_: finished.append("large")
+    )
+    queue.submit(large)
+    assert until(lambda: queue.running == [large])
+    for name in "abc":
+        queue.submit(
+            Job(
+                lambda _, name=name: name,
+                lambda status, name=name: places.setdefault(name, status.place),
+                lambda result, _: finished.append(result),
+            )
+        )
+    assert until(lambda: len(places) == 3)
+    assert places == {"a": 1, "b": 2, "c": 3}
+    gate.set()
+    assert until(lambda: len(finished) == 3)
+    queue.cancel(large)
+    assert until(lambda: not queue.running + queue.waiting)
+    assert sorted(finished) == ["a", "b", "c"]
+
+
+@pytest.fixture
+def store():
+    store = Store(example("symptoms"))
+    store.start(wait=True)
+    yield store
+    store.desk.close()
+
+
+def test_the_last_change_wins_and_no_other_result_shows(store):
+    shown = []
+    store.param.watch(lambda event: shown.append(event.new.settings), "fit")
+    store.param.update(draws=100_000, ordinal=True)
+    assert store.stale
+    store.param.update(draws=2000, ordinal=False, prior="Horseshoe")
+    assert until(lambda: not store.stale and not QUEUE.running)
+    assert [(settings["prior"], settings["draws"]) for settings in shown] == [(bueg.Horseshoe(), 250)]
+
+
+def test_burn_in_reuses_the_draws_and_the_script_repeats_the_fit(store):
+    draws = store.fit.draws
+    store.param.update(burn_in=400, method="shift", measure="bridge_strength")
+    assert until(lambda: not store.stale)
+    exec(store.script(), names := {})
+    assert store.fit.draws is draws
+    pd.testing.assert_frame_equal(
+        names["centrality"], store.fit.centrality("shift", communities="detect"), check_exact=True
+    )
+
+
+def test_a_refusal_or_a_cancel_puts_the_settings_back(store, monkeypatch):
+    monkeypatch.chdir(INPUTS)
+    store.use(opened((INPUTS / "markup_names.csv").read_bytes(), "markup_names.csv"))
+    assert until(lambda: not store.stale)
+    exec(store.script(), names := {})
+    assert names["fit"].nodes == store.fit.nodes
+    store.use(opened((INPUTS / "more_columns_than_rows.csv").read_bytes(), "wide.csv"))
+    assert until(lambda: not store.stale)
+    fit, store.prior = store.fit, "Flat"
+    assert until(lambda: not store.stale)
+    assert (store.prior, store.fit) == ("SpikeSlab", fit)
+    assert "Flat prior needs" in store.desk.problem
+    store.param.update(draws=100_000, ordinal=True)
+    store.desk.cancel()
+    assert (store.draws, store.ordinal, store.stale, store.fit) == (0, False, False, fit)
+
+
+def test_an_examples_default_fit_is_computed_once(store):
+    other = Store(example("symptoms"))
+    other.start()
+    assert other.fit is store.fit

@@ -1,0 +1,74 @@
+import json
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+import bueg_core as bueg
+from bueg_app.cli import main
+from tests.paths import INPUTS, TESTS
+
+VERSION_1 = TESTS / "saved" / "version_1.bueg"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"prior": bueg.Lasso(fixed=3), "chains": 3, "ordinal": True, "missing_values": {"worry": np.array([9])}}],
+)
+def test_a_loaded_fit_gives_identical_tables(tmp_path, options):
+    fit = bueg.estimate(INPUTS / "survey_export.csv", **options)
+    bueg.save(fit, tmp_path / "a.bueg")
+    loaded = bueg.load(tmp_path / "a.bueg")
+    assert (loaded.settings, loaded.notices, loaded.descriptions) == (fit.settings, fit.notices, fit.descriptions)
+    for table in ("edges", "centrality", "ranks", "differences", "predictability", "diagnostics"):
+        pd.testing.assert_frame_equal(getattr(loaded, table)(), getattr(fit, table)(), check_exact=True)
+    pd.testing.assert_frame_equal(loaded.with_burn_in(400).edges(), fit.with_burn_in(400).edges())
+    with pytest.raises(ValueError, match="cannot sample further"):
+        loaded.with_burn_in(10**5)
+
+
+def test_a_version_1_file_opens_whole():
+    fit = bueg.load(VERSION_1)
+    assert (fit.nodes, fit.n, fit.settings["prior"]) == (["stress", "insomnia", "fatigue"], 300, bueg.Lasso(2, 0.5))
+    assert fit.data_notices == ["These data are simulated."]
+    np.testing.assert_allclose(fit.edges()["mean"], np.load(VERSION_1)["stored"][:3, 20:].mean(axis=(1, 2)), atol=1e-6)
+    assert "300 participants" in CliRunner().invoke(main, ["fit", str(VERSION_1)]).output
+
+
+def test_no_file_grows_with_the_participants(tmp_path):
+    rows, sizes = bueg.load_example("bfi").iloc[:, :4], []
+    for count in (300, 2800):
+        fit = bueg.estimate(rows[:count], draws=200, seed=1)
+        bueg.save(fit, tmp_path / "a.bueg")
+        sizes.append((tmp_path / "a.bueg").stat().st_size)
+    assert abs(sizes[0] - sizes[1]) < 100
+
+
+def test_damage_anywhere_is_a_clear_error_or_harmless(tmp_path):
+    raw, expected, refused = VERSION_1.read_bytes(), bueg.load(VERSION_1).edges(), 0
+    for place in [*range(0, len(raw), 397), *range(len(raw) - 400, len(raw), 7)]:
+        for damaged in (raw[:place], raw[:place] + bytes([raw[place] ^ 0x55]) + raw[place + 1 :]):
+            (tmp_path / "a.bueg").write_bytes(damaged)
+            try:
+                pd.testing.assert_frame_equal(bueg.load(tmp_path / "a.bueg").edges(), expected)
+            except bueg.DataError as error:
+                refused += "damaged" in str(error)
+    assert refused > 200
+
+
+def test_a_newer_version_asks_for_an_upgrade(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.bueg", "w") as archive:
+        archive.writestr("manifest.json", json.dumps({"format": "bueg-fit", "version": 2}))
+    with pytest.raises(bueg.DataError, match="Upgrade"):
+        bueg.load(tmp_path / "a.bueg")
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
+    (tmp_path / "a.bueg").write_bytes(b"old")
+    fit = bueg.load(VERSION_1)
+    monkeypatch.setattr(np, "save", lambda *_, **__: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        bueg.save(fit, tmp_path / "a.bueg")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
