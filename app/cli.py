@@ -26,7 +26,7 @@ def _plain_errors() -> Iterator[None]:
             )
             way_out = f'If it is, add {flags}. To keep it, add --missing-values "".'
         elif error.option == "levels":
-            way_out = 'Give their order with --levels "lowest,...,highest", or --levels "COLUMN=lowest,...,highest" for each column.'
+            way_out = 'Give their order with --levels "lowest,...,highest", or "COLUMN=lowest,..." for each column.'
         else:
             way_out = "Give the number of participants behind it with --n."
         raise click.ClickException(f"{error.cause} {way_out}") from None

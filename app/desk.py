@@ -17,16 +17,34 @@ from .jobs import QUEUE, Job, Status
 Deliver = Callable[[Callable[[], None]], None]
 
 
+def _to_session(document: Any) -> Deliver:
+    """Panel drops changes that are made while the browser is still loading the page, so they wait for it."""
+    early: list[Callable[[], None]] | None = []
+
+    def run(action: Callable[[], None]) -> None:
+        if early is None:
+            action()
+        else:
+            early.append(action)
+
+    def loaded() -> None:
+        nonlocal early
+        waiting, early = early or [], None
+        for action in waiting:
+            action()
+
+    def on_next_tick(action: Callable[[], None]) -> None:
+        with suppress(AttributeError, RuntimeError):  # the visitor has just left
+            document.add_next_tick_callback(partial(run, action))
+
+    pn.state.onload(loaded)
+    return on_next_tick
+
+
 def _delivery() -> Deliver:
     """How another thread gets a function run where the page may be changed: in a server, a notebook or a script."""
-    document = pn.state.curdoc
-    if document and document.session_context:
-
-        def on_next_tick(action: Callable[[], None]) -> None:
-            with suppress(AttributeError, RuntimeError):  # the visitor has just left
-                document.add_next_tick_callback(action)
-
-        return on_next_tick
+    if pn.state.curdoc and pn.state.curdoc.session_context:
+        return _to_session(pn.state.curdoc)
     with suppress(RuntimeError):
         return partial(asyncio.get_running_loop().call_soon_threadsafe)  # type: ignore[return-value]
     return lambda action: action()
@@ -67,7 +85,7 @@ class Desk(param.Parameterized):
             self._deliver(if_current)
 
         def show(status: Status) -> None:
-            left = f", about {duration(status.seconds_left)} left" if (status.seconds_left or 0) > 1 else ""
+            left = f", about {duration(status.seconds_left)} left" if status.seconds_left > 1 else ""
             text = f"Waiting: number {status.place} in the queue" if status.place else f"{label}{left}"
             self.param.update(activity=text, share=status.share)
 

@@ -86,7 +86,8 @@ def _distribution(column: Column) -> str:
 def overview(draft: Draft) -> pd.DataFrame:
     """A row for each column."""
     table, rows = draft.source.table, []
-    for column in draft.columns if table is not None else []:
+    assert table is not None
+    for column in draft.columns:
         absent = np.isnan(column.values) if column.kind is Kind.NUMBERS else table[column.name].isna()
         description = table.attrs.get("descriptions", {}).get(column.name, "")
         rows.append((column.name, str(column.kind), f"{absent.mean():.1%}", _distribution(column), description))

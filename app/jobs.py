@@ -25,7 +25,7 @@ class Status(NamedTuple):
 
     place: int = 0
     share: float | None = None
-    seconds_left: float | None = None
+    seconds_left: float = 0.0
 
 
 class Job:

@@ -11,7 +11,7 @@ from .source import Source
 from .store import Store
 from .views.explore import Explore
 from .views.sidebar import Sidebar
-from .views.status import activity, problem
+from .views.status import Activity, problem
 
 
 def _source(data: Any, columns: Any, missing_values: Any, levels: Any) -> Source:
@@ -36,7 +36,7 @@ class Explorer(pn.viewable.Viewer):
         desk = self.store.desk
         self._layout = pn.Row(
             pn.Column(Sidebar(self.store), width=290),
-            pn.Column(activity(desk), problem(desk), Explore(self.store, height="640px"), sizing_mode="stretch_width"),
+            pn.Column(Activity(desk), problem(desk), Explore(self.store, height="640px"), sizing_mode="stretch_width"),
             sizing_mode="stretch_width",
         )
 

@@ -1,20 +1,26 @@
 """The dashboard: its header, its sidebar, and the pages, each built when it is first opened."""
 
-from importlib import import_module
 from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
+from bokeh.themes import Theme
+from panel.util import edit_readonly
 
 from .settings import SAMPLING, SUMMARY
 from .store import PAGES, Store
+from .views.check import Check
+from .views.compare import Compare
+from .views.data import Data
+from .views.explore import Explore
+from .views.export import Export
+from .views.help import help_page
+from .views.learn import Learn
 from .views.sidebar import Sidebar
-from .views.status import activity, problem
+from .views.status import Activity, problem
 from .views.widgets import THEME, link_to_address, switched
 
-
-def _page(name: str, store: Store) -> Any:
-    return getattr(import_module(f".views.{name.lower()}", __package__), name)(store)
+VIEWS = dict(zip(PAGES, (Explore, Data, Compare, Check, Learn, Export, help_page), strict=True))
 
 
 def dashboard() -> Any:
@@ -22,6 +28,7 @@ def dashboard() -> Any:
     link_to_address(store, "page", "burn_in", *SAMPLING, *SUMMARY)
     store.start()
     if pn.state.curdoc and pn.state.curdoc.session_context:
+        pn.state.curdoc.theme = Theme(json={"attrs": {"Axis": {}, "Plot": {}}})  # or the page restyles the plots
         pn.state.curdoc.on_session_destroyed(lambda _: store.desk.close())
 
     tabs = pmui.TabMenu(items=list(PAGES), active=PAGES.index(store.page), variant="scrollable", margin=(0, 10))
@@ -32,10 +39,10 @@ def dashboard() -> Any:
     }
     tabs.param.watch(lambda event: store.param.update(page=PAGES[event.new]), "active")
     store.param.watch(lambda event: tabs.param.update(active=PAGES.index(event.new)), "page")
-    body = switched(store.param.page, lambda name: _page(name, store))
+    body = switched(store.param.page, lambda name: VIEWS[name](store))
     page = pmui.Page(
         title="BUEG",
-        header=[pn.Row(tabs, activity(store.desk), sizing_mode="stretch_width")],
+        header=[pn.Row(tabs, Activity(store.desk), sizing_mode="stretch_width")],
         sidebar=[Sidebar(store)],
         main=[pn.Column(problem(store.desk), body, sizing_mode="stretch_width", margin=(4, 10))],
         sidebar_width=290,
@@ -45,5 +52,7 @@ def dashboard() -> Any:
         busy_indicator=None,
         theme_config=THEME,
     )
+    with edit_readonly(page):  # it follows the whole server, so every visitor's click would update every page
+        page.busy = False
     store.param.watch(lambda event: page.param.update(sidebar_open=event.new != "Learn"), "page")
     return page

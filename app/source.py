@@ -14,7 +14,7 @@ from bueg_core.plots.positions import positions
 from bueg_core.results.settings import DEFAULT_BURN_IN
 
 SEED = 1
-DEFAULT_OPTIONS = {
+DEFAULT_OPTIONS: dict[str, Any] = {
     "prior": bueg.SpikeSlab(),
     "burn_in": DEFAULT_BURN_IN,
     "draws": None,

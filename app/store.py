@@ -109,7 +109,7 @@ class Store(Settings):
         return self.communities if self.measure in BRIDGE_MEASURES else None
 
     def follow(self, draw: Callable[[], None], *also: str, page: str | None = None) -> None:
-        """Call `draw` now, and after each change of the fit or of these parameters. With `page`, only while it shows."""
+        """Call `draw` now, and when the fit or these parameters change. With `page`, only while that shows."""
         due = True
 
         def redraw(*events: Any) -> None:

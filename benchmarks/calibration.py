@@ -1,6 +1,6 @@
 """Coverage of everything beyond single centralities, for docs/coverage.md.
 
-python benchmarks/calibration.py [ranks|groups|missing|ordinal ...] [REPLICATIONS]
+python -m benchmarks.calibration [ranks|groups|missing|ordinal ...] [REPLICATIONS]
 """
 
 import sys

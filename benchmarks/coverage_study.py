@@ -1,6 +1,6 @@
 """The coverage study of docs/coverage.md: the default beside the paper's advice, with each target checked.
 
-python benchmarks/coverage_study.py FOLDER [REPLICATIONS] [--other-priors]
+python -m benchmarks.coverage_study FOLDER [--other-priors]
 """
 
 import sys
@@ -10,6 +10,7 @@ import pandas as pd
 import bueg_core as bueg
 from bueg_core.study.networks import HELD_OUT, TUNING
 
+MAIN = list(TUNING)[:10]
 SIZES = (150, 300, 900, 5000)
 DEFAULT = bueg.Estimator(bueg.SpikeSlab())
 PAPER = bueg.Estimator(bueg.Lasso(), methods=("paper",), robust=False, draws=500)
@@ -40,8 +41,7 @@ def overview(study):
     )
 
 
-def print_targets(study, table, networks):
-    cells = table.loc[list(networks)]
+def print_targets(study, cells):
     scored = cells.drop("empty", errors="ignore")
     floors = dict.fromkeys(["S", "C", "B", "EI", "edges"], 0.92) | {"top": 0.90, "worst": 0.85}
     for name, floor in floors.items():
@@ -56,23 +56,28 @@ def print_targets(study, table, networks):
 
 def other_priors(folder, replications):
     arms = [bueg.Estimator(prior, draws=500) for prior in (bueg.Lasso(), bueg.Horseshoe(), bueg.Flat())]
-    study = bueg.run_study(list(TUNING), (300, 900, 5000), arms, replications=replications, folder=folder)
+    study = bueg.run_study(MAIN, (300, 900, 5000), arms, replications=replications, folder=folder)
     print(study.centrality.groupby(["estimator", "measure"], sort=False)["coverage"].agg(["mean", "min"]).round(2))
     print(study.centrality.query("coverage < 0.92").iloc[:, :6].round(2).to_string())
 
 
-def main(folder, replications="500", option=""):
+def main(folder, option=""):
     if option == "--other-priors":
-        return other_priors(folder, int(replications))
-    study = bueg.run_study([*TUNING, *HELD_OUT], SIZES, [DEFAULT, PAPER], replications=int(replications), folder=folder)
-    table = overview(study)
-    table.round(3).to_csv(f"{folder}/overview.csv")
-    with pd.option_context("display.width", 200):
-        print(table.round(2).to_string())
-    for title, networks in (("Used in tuning", TUNING), ("Held out", HELD_OUT)):
-        print(f"\n{title}")
-        print_targets(study, table, networks)
-    return None
+        other_priors(folder, 100)
+        return
+    parts = [
+        ("The main populations", MAIN, 500),
+        ("Also used in tuning", list(TUNING)[len(MAIN) :], 200),
+        ("Held out", list(HELD_OUT), 200),
+    ]
+    studies = []
+    for title, networks, replications in parts:
+        studies.append(
+            study := bueg.run_study(networks, SIZES, [DEFAULT, PAPER], replications=replications, folder=folder)
+        )
+        print(f"\n{title}, {replications} replications\n{overview(study).round(2).to_string()}")
+        print_targets(study, overview(study))
+    pd.concat(study.centrality for study in studies).to_csv(f"{folder}/coverage.csv", index=False, float_format="%.4g")
 
 
 if __name__ == "__main__":

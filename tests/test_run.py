@@ -118,6 +118,7 @@ def test_bad_settings_are_named(clean, options, word):
 def test_importing_loads_no_plotting_library_and_compiles_nothing():
     script = (
         "import sys, bueg_core; from bueg_core.sampler.sweeps import advance; "
-        "print(sorted({'holoviews', 'bokeh', 'matplotlib', 'panel', 'networkx'} & set(sys.modules)), advance.signatures)"
+        "print(sorted({'holoviews', 'bokeh', 'matplotlib', 'panel', 'networkx'} & set(sys.modules)), "
+        "advance.signatures)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip() == "[] []"

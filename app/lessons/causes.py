@@ -37,13 +37,13 @@ class Causes(Lesson):
     short = "Causes"
     title = "A causal model and its network"
     introduction = (
-        "Arrows say what causes what. A network has no arrows. On the left is a causal model, and on the right the network "
-        "that its data would give."
+        "Arrows say what causes what. A network has no arrows. On the left is a causal model, and on the right the "
+        "network that its data would give."
     )
     question = "A and C are unrelated, and both cause B. Will the network have an edge between A and C?"
     answer = (
-        "Yes, a negative one. Among people with the same B, more A must mean less C. The two chains and the fork, by contrast, "
-        "are equivalent: they give the very same network, so no network can tell them apart."
+        "Yes, a negative one. Among people with the same B, more A must mean less C. The two chains and the fork, by "
+        "contrast, are equivalent: they give the very same network, so no network can tell them apart."
     )
 
     model = param.Selector(

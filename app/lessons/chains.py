@@ -33,14 +33,14 @@ class Chains(Lesson):
     short = "Chains"
     title = "Chains and burn-in"
     introduction = (
-        "The computer explores the posterior in small random steps. Eight chains start from poor guesses. Their first steps, the "
-        "burn-in, still remember the start, and are set aside. R-hat compares the chains: near 1, they agree. The effective size "
-        "says how many independent draws they are worth."
+        "The computer explores the posterior in small random steps. Eight chains start from poor guesses. Their first "
+        "steps, the burn-in, still remember the start, and are set aside. R-hat compares the chains: near 1, they "
+        "agree. The effective size says how many independent draws they are worth."
     )
     question = "The chains have run for 100 sweeps. Will setting the first half aside bring R-hat below 1.01?"
     answer = (
-        "It helps a lot, but it is not enough: what is left is too short. Run the chains longer as well, until they overlap in one "
-        "even band. BUEG does that by itself, and tells you if it fails."
+        "It helps a lot, but it is not enough: what is left is too short. Run the chains longer as well, until they "
+        "overlap in one even band. BUEG does that by itself, and tells you if it fails."
     )
 
     sweeps = param.Integer(100, bounds=(100, LONGEST), step=100, label="Sweeps")
@@ -53,5 +53,6 @@ class Chains(Lesson):
         chart = trace_chart(trace, covering(trace.values, label="Partial correlation"))
         return Outcome(
             [replace(chart, size=(800, 420))],
-            f"{verdict}: R-hat is {r_hat:.3f} and the effective size {size:,.0f}. The draws average {trace.kept.mean():.3f}; the exact value is {EXACT:.3f}.",
+            f"{verdict}: R-hat is {r_hat:.3f} and the effective size {size:,.0f}. The draws average "
+            f"{trace.kept.mean():.3f}; the exact value is {EXACT:.3f}.",
         )

@@ -18,13 +18,15 @@ class Conditioning(Lesson):
     short = "Partial correlation"
     title = "Correlation and partial correlation"
     introduction = (
-        "Stressed people sleep badly, and bad sleepers are tired. So stress and fatigue correlate. A partial correlation "
-        "asks whether they still go together among people who sleep equally badly. An edge in a network is that number."
+        "Stressed people sleep badly, and bad sleepers are tired. So stress and fatigue correlate. A partial "
+        "correlation asks whether they still go together among people who sleep equally badly. An edge in a network "
+        "is that number."
     )
     question = "Stress has no direct edge to fatigue. What will the cloud do when you hold insomnia constant?"
     answer = (
-        "It turns round, and the association is gone. Every path from stress to fatigue runs through insomnia, so insomnia "
-        "separates them. A network with this property is a Markov random field. Add a direct edge, and just that much stays."
+        "It turns round, and the association is gone. Every path from stress to fatigue runs through insomnia, so "
+        "insomnia separates them. A network with this property is a Markov random field. Add a direct edge, and just "
+        "that much stays."
     )
 
     links = param.Number(0.5, bounds=(0.0, 0.6), step=0.05, label="Edges to insomnia")
@@ -51,5 +53,6 @@ class Conditioning(Lesson):
         kind = "partial correlation" if self.hold else "correlation"
         return Outcome(
             [triangle("The true network", NODES, edges, HIGHLIGHT if self.hold else WHITE), cloud],
-            f"The {kind} of stress and fatigue is {round(exact, 2) + 0.0:.2f} in theory, and {found:.2f} in this sample.",
+            f"The {kind} of stress and fatigue is {round(exact, 2) + 0.0:.2f} in theory, and {found:.2f} in this "
+            "sample.",
         )

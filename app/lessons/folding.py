@@ -18,15 +18,16 @@ class Folding(Lesson):
     short = "Fold or shift"
     title = "Why strength comes out too high"
     introduction = (
-        "Strength adds up edges without their signs. Taking the absolute value of each draw folds the posterior at 0, which raises "
-        "its mean. Shifting the posterior to the positive side keeps its shape instead. A node has many edges, so small errors add up."
+        "Strength adds up edges without their signs. Taking the absolute value of each draw folds the posterior at 0, "
+        "which raises its mean. Shifting the posterior to the positive side keeps its shape instead. A node has many "
+        "edges, so small errors add up."
     )
     question = (
         "A node has 24 edges that are all truly 0, each known to within 0.05. What strength will folding give it?"
     )
     answer = (
-        "About 0.96, as much as a well-connected node has. Each edge adds 0.8 times its spread. The shift avoids that, but only "
-        "works if it knows where each edge lies, and with a few hundred participants it does not."
+        "About 0.96, as much as a well-connected node has. Each edge adds 0.8 times its spread. The shift avoids "
+        "that, but only works if it knows where each edge lies, and with a few hundred participants it does not."
     )
 
     mean = param.Number(-0.05, bounds=(-0.2, 0.2), step=0.01, label="The edge's mean")
@@ -47,5 +48,6 @@ class Folding(Lesson):
                 replace(folding_chart("one edge", draws.ravel()), size=SIZE),
                 Chart(f"The sum of {EDGES} such edges", x, Axis(0, top, "Density", {}), layers, keys, SIZE),
             ],
-            f"Folding adds {folding_inflation(draws):.3f} to each edge. The true strength is {truth:.2f}, and folding makes it {folded.mean():.2f}.",
+            f"Folding adds {folding_inflation(draws):.3f} to each edge. The true strength is {truth:.2f}, and folding "
+            f"makes it {folded.mean():.2f}.",
         )

@@ -28,14 +28,15 @@ class Holding(Lesson):
     short = "Does 95% hold?"
     title = "Does 95% mean 95%?"
     introduction = (
-        "We know the true network here, a personality network of 25 items. A hundred teams each draw their own participants and "
-        "report a 95% interval for one node's strength. About 95 of them should catch the truth."
+        "We know the true network here, a personality network of 25 items. A hundred teams each draw their own "
+        "participants and report a 95% interval for one node's strength. About 95 of them should catch the truth."
     )
     question = "With 300 participants and the paper's shift method, how many of the hundred intervals will hold?"
     answer = (
-        "Far fewer than 95. Pruning drops the many small edges, so the intervals sit too low. The simple method errs the other way, "
-        "and span allows for both. Yet even a right interval does not say that a node matters: it may be central because it is a "
-        "common effect, or because another item asks nearly the same. Only an experiment shows what changing it would do."
+        "Far fewer than 95. Pruning drops the many small edges, so the intervals sit too low. The simple method errs "
+        "the other way, and span allows for both. Yet even a right interval does not say that a node matters: it may "
+        "be central because it is a common effect, or because another item asks nearly the same. Only an experiment "
+        "shows what changing it would do."
     )
 
     approach = param.Selector(
@@ -79,5 +80,6 @@ class Holding(Lesson):
         )
         return Outcome(
             [chart],
-            f"{hits[:, node].sum()} of {STUDIES} intervals hold. Over all 25 nodes, {hits.mean():.0%} do, with a mean width of {(upper - lower).mean():.2f}.",
+            f"{hits[:, node].sum()} of {STUDIES} intervals hold. Over all 25 nodes, {hits.mean():.0%} do, with a mean "
+            f"width of {(upper - lower).mean():.2f}.",
         )

@@ -68,7 +68,8 @@ class Matrices(Lesson):
         if sigma is None:
             return Outcome(
                 charts,
-                f"This network is impossible: I − Ω has the eigenvalue {round(lowest, 2) + 0.0:.2f}, and all must be above 0.",
+                f"This network is impossible: I − Ω has the eigenvalue {round(lowest, 2) + 0.0:.2f}, and all must be "
+                "above 0.",
             )
         free = [("A", "B"), ("B", "C"), *[("A", "C")] * (not self.chain)]
         fit = bueg.confirm(bueg.Correlations(pd.DataFrame(sigma, NODES, NODES), PEOPLE), free)
@@ -81,5 +82,6 @@ class Matrices(Lesson):
         )
         return Outcome(
             charts,
-            f"A and C correlate {sigma[0, 2]:.2f}. Fitted to {PEOPLE} people: χ² = {fit.chi_square:.1f} with DF = {fit.df}, so {verdict}.",
+            f"A and C correlate {sigma[0, 2]:.2f}. Fitted to {PEOPLE} people: χ² = {fit.chi_square:.1f} with DF = "
+            f"{fit.df}, so {verdict}.",
         )

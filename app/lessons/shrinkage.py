@@ -25,12 +25,15 @@ class Shrinkage(Lesson):
     short = "Priors"
     title = "What a prior does"
     introduction = (
-        "A prior pulls edges towards 0, which removes noise. The lasso pulls all edges alike, as hard as λ says. The horseshoe "
-        "and the spike and slab crush small edges and spare large ones. A hyperprior lets the data choose λ. Here the sample's "
-        "edges stay the same, and only the prior and the number of participants change."
+        "A prior pulls edges towards 0, which removes noise. The lasso pulls all edges alike, as hard as λ says. The "
+        "horseshoe and the spike and slab crush small edges and spare large ones. A hyperprior lets the data choose "
+        "λ. Here the sample's edges stay the same, and only the prior and the number of participants change."
     )
     question = "With ten times the participants, what becomes of the lasso's pull?"
-    answer = "With λ fixed it falls to about a tenth. The data grow and the prior does not, so in a large sample all priors agree."
+    answer = (
+        "With λ fixed it falls to about a tenth. The data grow and the prior does not, so in "
+        "a large sample all priors agree."
+    )
 
     kind = param.Selector(default="Lasso", objects={kind.label: name for name, kind in KINDS.items()}, label="Prior")
     people = param.Selector(objects=[100, 300, 1000, 3000, 10_000], label="Participants")

@@ -55,7 +55,7 @@ class CentralityPane(pn.viewable.Viewer):
         self._mark()
 
     def _mark(self) -> None:
-        self.pane.show(
+        self.pane.display(
             intervals.with_rows_marked(self._chart, [self._nodes.index(node) for node in self.store.selection])
         )
 

@@ -1,5 +1,6 @@
 """A card with a title, a plot and a legend. The plot is built once, and after that only its data change."""
 
+import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ from bokeh.events import Tap
 from markupsafe import Markup
 
 from bueg_core.plots.chart import Chart
-from bueg_core.plots.interactive import legend_html, overlay, show
+from bueg_core.plots.interactive import filling, legend_html, show
 
 from .widgets import CARD, Text, wrapping
 
@@ -49,7 +50,7 @@ class ChartPane(pn.viewable.Viewer):
     def __panel__(self) -> Any:
         return self.card
 
-    def _register(self, plot: Any, _: Any) -> None:
+    def _register(self, plot: Any) -> None:
         figure = plot.state
         self._figures.append((figure, plot))
         figure.name = self.card.css_classes[0]
@@ -59,17 +60,18 @@ class ChartPane(pn.viewable.Viewer):
         if on_tap := self._on_tap:
             figure.on_event(Tap, lambda event: pn.state.execute(pn.io.hold()(lambda: on_tap(event.x, event.y, figure))))
 
-    def show(self, chart: Chart) -> None:
+    def display(self, chart: Chart) -> None:
         old, self.chart = self.chart, chart
-        self._title.show(Markup('<span class="line">{}</span>').format(chart.title))
-        self._legend.show(Markup(legend_html(chart.legend)))
+        self._title.display(Markup('<span class="line">{}</span>').format(chart.title))
+        self._legend.display(Markup(legend_html(chart.legend)))
         if self._natural:
             self.card.height = chart.size[1] + 50
         if old is None or [(name, layer.kind) for name, layer in old.layers.items()] != [
             (name, layer.kind) for name, layer in chart.layers.items()
         ]:
             self._built, self._figures = chart, []
-            plot = overlay(chart, captioned=False, hook=self._register, responsive=True, toolbar=None, default_tools=[])
+            pane = weakref.proxy(self)  # HoloViews keeps hooks in a global table, which must not keep a visitor's data
+            plot = filling(chart, lambda plot, _: pane._register(plot))
             self.frame[:] = [
                 pn.pane.HoloViews(plot, sizing_mode="stretch_both", linked_axes=False, margin=0, min_height=40)
             ]
@@ -91,10 +93,10 @@ class Gallery(pn.viewable.Viewer):
     def __panel__(self) -> Any:
         return self._row
 
-    def show(self, charts: Sequence[Chart]) -> None:
+    def display(self, charts: Sequence[Chart]) -> None:
         while len(self._panes) < len(charts):
             self._panes.append(ChartPane(natural=True, styles={"flex": f"1 1 {self._basis}px"}))
         for pane, chart in zip(self._panes, charts, strict=False):
-            pane.show(chart)
+            pane.display(chart)
         if len(self._row) != len(charts):
             self._row[:] = [pane.card for pane in self._panes[: len(charts)]]

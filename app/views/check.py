@@ -16,7 +16,8 @@ from bueg_core.sampler.sandwich import partial_correlations
 from ..jobs import QUEUE
 from ..store import Store
 from .chart_pane import Gallery
-from .widgets import Text, button, control, heading, titled_table, veiled, wrapping
+from .status import veiled
+from .widgets import Text, button, control, heading, titled_table, wrapping
 
 
 class Check(pn.viewable.Viewer):
@@ -38,8 +39,9 @@ class Check(pn.viewable.Viewer):
 
     def __panel__(self) -> Any:
         explanation = (
-            "Each simulated study takes a network that your data find plausible, draws participants from it, and estimates "
-            "it under your prior. A good interval holds as often as it promises, and is narrow enough for your question."
+            "Each simulated study takes a network that your data find plausible, draws participants from it, and "
+            "estimates it under your prior. A good interval holds as often as it promises, and is narrow enough for "
+            "your question."
         )
         go = button("Simulate", self._run, variant="contained", margin=(9, 8))
         return veiled(
@@ -50,7 +52,8 @@ class Check(pn.viewable.Viewer):
             self.table,
             heading(
                 "Beside EBICglasso",
-                "The usual frequentist estimate of the same correlations. It keeps more small edges, and has no intervals.",
+                "The usual frequentist estimate of the same correlations. It keeps more small edges, and has no "
+                "intervals.",
             ),
             self.networks,
         )
@@ -77,13 +80,13 @@ class Check(pn.viewable.Viewer):
 
     def _draw(self) -> None:
         if not self._found:
-            self.results.show([])
-            self.table.show("")
+            self.results.display([])
+            self.table.display("")
             return
         table = pd.concat([self._found[n] for n in sorted(self._found)], ignore_index=True)
         measure = self.store.measure if self.store.measure in MEASURES else "strength"
-        self.results.show([checks.coverage(table, measure, self.store.level), checks.widths(table, measure)])
-        self.table.show(titled_table("In numbers", table[table["measure"] == measure]))
+        self.results.display([checks.coverage(table, measure, self.store.level), checks.widths(table, measure)])
+        self.table.display(titled_table("In numbers", table[table["measure"] == measure]))
 
     def _compare(self) -> None:
         fit, places = self.store.fit, self.store.places
@@ -91,14 +94,14 @@ class Check(pn.viewable.Viewer):
         def done(classical: Any) -> None:
             both = {"Bayesian": fit.posterior.pruned, "EBICglasso": classical}
             largest = max(abs(edges).max() for edges in both.values())
-            self.networks.show(
+            self.networks.display(
                 [
                     plain_network(f"{name}: {(edges != 0).sum()} edges", fit.nodes, edges, places, largest)
                     for name, edges in both.items()
                 ]
             )
 
-        self.networks.show([])
+        self.networks.display([])
         self.store.desk.run(
             "glasso",
             "Running EBICglasso",

@@ -14,7 +14,8 @@ from ..store import Store
 from .chart_pane import Gallery
 from .groups import Groups
 from .priors import Priors
-from .widgets import Text, heading, switched, veiled
+from .status import veiled
+from .widgets import Text, heading, switched
 
 MOST_MATRIX_NODES = 80
 
@@ -24,12 +25,12 @@ def _nodes(store: Store) -> Any:
 
     def draw() -> None:
         arguments = store.fit, store.measure, store.level, store.shown_communities
-        answer.show(
+        answer.display(
             Markup("<b>{}</b> Ranks and differences always allow for bias as the span method does.").format(
                 headline(*arguments)
             )
         )
-        gallery.show(
+        gallery.display(
             [
                 intervals.ranks(*arguments),
                 *([intervals.differences(*arguments)] if len(store.fit.nodes) <= MOST_MATRIX_NODES else []),
@@ -45,7 +46,7 @@ def _nodes(store: Store) -> Any:
 def _edges(store: Store) -> Any:
     gallery = Gallery()
     store.follow(
-        lambda: gallery.show([intervals.edge_differences(store.fit, level=store.level)]), "level", page="Compare"
+        lambda: gallery.display([intervals.edge_differences(store.fit, level=store.level)]), "level", page="Compare"
     )
     return pn.Column(heading("Is one edge stronger than another?"), gallery, sizing_mode="stretch_width")
 

@@ -26,7 +26,7 @@ from ..store import Store
 from .fixes import fix_for
 from .grid import Grid
 from .status import PROBLEM
-from .widgets import COMPACT, Text, bullets, button, heading, wrapping
+from .widgets import COMPACT, Text, bullets, button, heading, menu, wrapping
 
 AT_ONCE = 5  # seconds; a longer run waits for the visitor's word
 ENCODINGS = {
@@ -58,14 +58,13 @@ class Data(pn.viewable.Viewer):
             uploaded_label="Upload a file",
             margin=(8, 8),
         )
-        self.examples = pmui.Select(
-            label="Or open an example",
+        self.examples = menu(
+            "Or open an example",
             options={"Choose one": ""} | {text: name for name, text in EXAMPLES.items()},
             width=280,
-            **small,
         )
-        self.sheet = pmui.Select(label="Sheet", visible=False, width=170, **small)
-        self.encoding = pmui.Select(label="Text encoding", options=ENCODINGS, visible=False, width=170, **small)
+        self.sheet = menu("Sheet", visible=False, width=170)
+        self.encoding = menu("Text encoding", options=ENCODINGS, visible=False, width=170)
         self.pattern = pmui.TextInput(
             label="Choose columns",
             helper_text="Names, prefixes and ranges, such as age, A*, C1:C5. Then press Enter.",
@@ -84,13 +83,11 @@ class Data(pn.viewable.Viewer):
         )
 
         self.upload.param.watch(self._uploaded, "value")
-        self.examples.param.watch(lambda event: event.new and self._open_example(event.new), "value")
-        self.sheet.param.watch(
-            lambda event: event.new != self._sheets()[0] and event.new and self._read(event.new), "value"
-        )
+        self.examples.param.watch(self._open_example, "value")
+        self.sheet.param.watch(self._turn_sheet, "value")
         self.encoding.param.watch(lambda _: self._read(), "value")
-        self.pattern.param.watch(lambda event: self._table is None or self._choose(event.new), "value")
-        self.codes.param.watch(lambda event: self._table is None or self._declare(event.new), "value")
+        self.pattern.param.watch(self._choose, "value")
+        self.codes.param.watch(self._declare, "value")
         store.param.watch(lambda _: self._revise(self.draft.source) if self.draft.error else None, "missing")
         self._show(self.draft)
 
@@ -98,7 +95,8 @@ class Data(pn.viewable.Viewer):
         return pn.Column(
             heading(
                 "Your data",
-                "CSV, Excel, SPSS or Stata, with a row a participant; a correlation matrix; or a saved fit. Up to 200 MB.",
+                "CSV, Excel, SPSS or Stata, with a row a participant; a correlation matrix; or a saved fit. Up to 200 "
+                "MB.",
             ),
             wrapping(self.upload, self.examples, self.sheet, self.encoding),
             self.verdict,
@@ -133,19 +131,26 @@ class Data(pn.viewable.Viewer):
             encoding = self.encoding.value if self.encoding.visible else None
             self._check(lambda: opened(*file, sheet, encoding or None))
 
-    def _open_example(self, name: str) -> None:
-        self._file, self.encoding.visible = None, False
-        self._revise(example(name))
+    def _turn_sheet(self, event: Any) -> None:
+        if event.new != self._sheets()[0]:
+            self._read(event.new)
 
-    def _choose(self, text: str) -> None:
+    def _open_example(self, event: Any) -> None:
+        if event.new:
+            self._file, self.encoding.visible = None, False
+            self._revise(example(event.new))
+
+    def _choose(self, event: Any) -> None:
         source, names = self.draft.source, [column.name for column in self.draft.columns]
-        self._check(lambda: replace(source, columns=choose_columns(text, names) or None))
+        if self._table is not None:
+            self._check(lambda: replace(source, columns=choose_columns(event.new, names) or None))
 
     def _tick(self, rows: list[int]) -> None:
         self._revise(replace(self.draft.source, columns=[self.draft.columns[row].name for row in rows]))
 
-    def _declare(self, text: str) -> None:
-        self._revise(replace(self.draft.source, missing_values=split_list(text) or None))
+    def _declare(self, event: Any) -> None:
+        if self._table is not None:
+            self._revise(replace(self.draft.source, missing_values=split_list(event.new) or None))
 
     def _seconds(self) -> float:
         return expected_seconds(self.draft.sample, self.store.ordinal) if self.draft.sample else 0
@@ -167,7 +172,7 @@ class Data(pn.viewable.Viewer):
             self._table = source.table
         self.sheet.param.update(options=self._sheets(), value=self._sheets()[0], visible=len(self._sheets()) > 1)
         self.verdict.pane.styles = self.verdict.pane.styles | (PROBLEM if error else PASSED)
-        self.verdict.show(self._verdict(draft))
+        self.verdict.display(self._verdict(draft))
         self.fix[:] = [fix_for(error, source, self._revise)] if isinstance(error, NeedsOptionError) else []
         slow = self._seconds() >= AT_ONCE
         self.go.param.update(
@@ -176,7 +181,7 @@ class Data(pn.viewable.Viewer):
         )
         self.details.visible = source.table is not None
         if source.table is not None:
-            self.grid.show(overview(draft))
+            self.grid.display(overview(draft))
             chosen = set(draft.chosen)
             self.grid.selected = [row for row, column in enumerate(draft.columns) if column.name in chosen]
             corner = (
@@ -184,7 +189,7 @@ class Data(pn.viewable.Viewer):
                 .astype(object)
                 .map(lambda cell: f"{cell:g}" if isinstance(cell, float) and not math.isnan(cell) else cell)
             )
-            self.preview.show(Markup("<h3>The first rows</h3>{}").format(Markup(table_html(corner))))
+            self.preview.display(Markup("<h3>The first rows</h3>{}").format(Markup(table_html(corner))))
 
     def _verdict(self, draft: Draft) -> Markup:
         source, error = draft.source, draft.error

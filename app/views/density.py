@@ -21,5 +21,5 @@ def density_pane(store: Store) -> ChartPane:
             store.selection = [store.selection[0], others[round(x)]]
 
     pane = ChartPane("pane-density", on_tap=tap)
-    store.follow(lambda: pane.show(density_chart(store)), "selection", "level")
+    store.follow(lambda: pane.display(density_chart(store)), "selection", "level")
     return pane

@@ -28,7 +28,7 @@ def edge_table(store: Store) -> Grid:
     def draw() -> None:
         nonlocal shown
         shown = store.fit.edges(store.level).sort_values("mean", key=abs, ascending=False).head(MOST_ROWS)
-        grid.show(shown.assign(kept=np.where(shown["kept"], "yes", "no"))[list(HEADINGS)].rename(columns=HEADINGS))
+        grid.display(shown.assign(kept=np.where(shown["kept"], "yes", "no"))[list(HEADINGS)].rename(columns=HEADINGS))
 
     def mark() -> None:
         edge = store.fit.edge_index(*store.selection) if len(store.selection) == 2 else -1

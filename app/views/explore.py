@@ -15,8 +15,9 @@ from .edge_table import edge_table
 from .network import NetworkPane
 from .selection import selection_controls
 from .shift import shift_pane
+from .status import veiled
 from .trace import TracePane
-from .widgets import Text, bullets, veiled
+from .widgets import Text, bullets
 
 GRID = """
 :host {{ display: grid !important; gap: 8px; height: {height}; min-height: 560px; flex: none !important;
@@ -53,11 +54,14 @@ class Explore(pn.viewable.Viewer):
     def _describe(self) -> None:
         store, fit = self.store, self.store.fit
         notices = [*fit.notices, *[PAPER_CAUTION] * (store.method != DEFAULT_METHOD)]
-        facts = f"{store.shown_source.name}: {len(fit.nodes)} nodes, {fit.n:,} participants, {fit.settings['prior'].label.lower()} prior."
+        facts = (
+            f"{store.shown_source.name}: {len(fit.nodes)} nodes, {fit.n:,} participants, "
+            f"{fit.settings['prior'].label.lower()} prior."
+        )
         warning = "The chains have not converged. " * (not fit.converged) + "This method can fall short. " * (
             store.method != DEFAULT_METHOD
         )
-        self.summary.show(
+        self.summary.display(
             Markup('<b class="line">{}</b><span class="line">{} <b style="color:#B24A00">{}</b>{}</span>').format(
                 headline(fit, store.measure, store.level, store.shown_communities),
                 facts,
@@ -65,4 +69,6 @@ class Explore(pn.viewable.Viewer):
                 "See the notices below." * bool(notices),
             )
         )
-        self.notices.show(Markup("<h3>Notices</h3>{}<h3>The largest edges</h3>").format(bullets(notices or ["None."])))
+        self.notices.display(
+            Markup("<h3>Notices</h3>{}<h3>The largest edges</h3>").format(bullets(notices or ["None."]))
+        )

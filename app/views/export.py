@@ -18,7 +18,8 @@ from bueg_core.report.tables import TABLE_NAMES, all_tables, table_bytes, workbo
 from bueg_core.results.saving import write_fit
 
 from ..store import Store
-from .widgets import Text, control, heading, veiled, wrapping
+from .status import veiled
+from .widgets import Text, control, heading, wrapping
 
 
 def _groups(s: Store) -> list[Chart]:
@@ -135,12 +136,13 @@ class Export(pn.viewable.Viewer):
 
     def _describe(self) -> None:
         store = self.store
-        self.methods.show(
+        self.methods.display(
             Markup("<h3>For your methods section</h3><p>{}</p>").format(
                 methods_paragraph(store.fit, store.method, store.level)
             )
         )
         lines = Markup(
-            "<h3>The same in Python</h3><pre>{}</pre><p>Go on with <code>fit.to_arviz()</code> or <code>fit.to_networkx()</code>.</p>"
+            "<h3>The same in Python</h3><pre>{}</pre><p>Go on with <code>fit.to_arviz()</code> or "
+            "<code>fit.to_networkx()</code>.</p>"
         )
-        self.script.show(lines.format(store.script()))
+        self.script.display(lines.format(store.script()))

@@ -6,13 +6,12 @@ from functools import partial
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 
 from bueg_core.data.errors import NeedsOptionError, quoted
 
 from ..draft import with_codes, with_order
 from ..source import Source
-from .widgets import Text, button, wrapping
+from .widgets import Text, button, whole_number, wrapping
 
 Revise = Callable[[Source], None]
 
@@ -29,7 +28,7 @@ def _order(source: Source, proposal: list[tuple[list[str], list[str]]], revise: 
     so_far = Text()
 
     def show() -> None:
-        so_far.show(f"Order: {' < '.join(order) or 'none yet'}")
+        so_far.display(f"Order: {' < '.join(order) or 'none yet'}")
         use.disabled = len(order) < 2
         for label, choice in zip(labels, choices, strict=True):
             choice.disabled = label in order
@@ -55,16 +54,13 @@ def _order(source: Source, proposal: list[tuple[list[str], list[str]]], revise: 
 
 
 def _size(source: Source, _: None, revise: Revise) -> Any:
-    count = pmui.IntInput(label="Participants", value=None, start=3, size="small", width=170)
-    return wrapping(
-        count,
-        button(
-            "Use this number",
-            lambda: (count.value or 0) > 2 and revise(replace(source, n=count.value)),
-            variant="contained",
-            align="center",
-        ),
-    )
+    count = whole_number("Participants", value=None, start=3, width=170)
+
+    def use() -> None:
+        if (count.value or 0) > 2:
+            revise(replace(source, n=count.value))
+
+    return wrapping(count, button("Use this number", use, variant="contained"))
 
 
 def fix_for(error: NeedsOptionError, source: Source, revise: Revise) -> Any:

@@ -41,5 +41,5 @@ class Grid(pn.custom.JSComponent):
             self.selected = rows
             self._on_select(rows)
 
-    def show(self, table: pd.DataFrame) -> None:
+    def display(self, table: pd.DataFrame) -> None:
         self.content = {"headings": list(table.columns), "rows": table.to_numpy(object).tolist()}

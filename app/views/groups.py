@@ -5,7 +5,6 @@ from itertools import combinations
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 from markupsafe import Markup
 
 import bueg_core as bueg
@@ -15,7 +14,7 @@ from bueg_core.results.groups import MOST_GROUPS
 from ..jobs import QUEUE
 from ..store import Store
 from .chart_pane import Gallery
-from .widgets import Text, bullets, button, heading, titled_table, wrapping
+from .widgets import Text, bullets, button, heading, menu, titled_table, wrapping
 
 MOST_PAIRS = 6
 
@@ -24,7 +23,7 @@ class Groups(pn.viewable.Viewer):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self.by = pmui.Select(label="Group by", size="small", width=240, margin=(8, 8))
+        self.by = menu("Group by", width=240, margin=(8, 8))
         self.go = button("Compare groups", self._run, variant="contained", align="center")
         self.summary, self.tables, self.gallery = Text(css_classes=["group-summary"]), Text(), Gallery(basis=320)
         store.param.watch(lambda _: store.desk.drop("groups"), "stale")
@@ -59,22 +58,23 @@ class Groups(pn.viewable.Viewer):
     def _draw(self) -> None:
         comparison, level = self.store.comparison, self.store.level
         if comparison is None:
-            self.summary.show("These data have no column that could hold groups." if self.go.disabled else "")
-            self.tables.show("")
-            self.gallery.show([])
+            self.summary.display("These data have no column that could hold groups." if self.go.disabled else "")
+            self.tables.display("")
+            self.gallery.display([])
             return
         counts = " ".join(
-            f"{row.compared.capitalize()}: {row.flagged} of {row.tested:,} flagged, where chance alone may flag {row.by_chance:g}."
+            f"{row.compared.capitalize()}: {row.flagged} of {row.tested:,} flagged, where chance alone may flag "
+            f"{row.by_chance:g}."
             for row in comparison.summary(level).itertuples()
         )
-        self.summary.show(Markup("<b>{}</b>").format(counts))
+        self.summary.display(Markup("<b>{}</b>").format(counts))
         pairs = list(combinations(comparison.fits, 2))[:MOST_PAIRS]
         charts = [
             *networks.group_networks(comparison),
             *(networks.difference_network(comparison, pair, level) for pair in pairs),
         ]
-        self.gallery.show([replace(chart, size=(chart.size[0], chart.size[1] * 4 // 5)) for chart in charts])
-        self.tables.show(
+        self.gallery.display([replace(chart, size=(chart.size[0], chart.size[1] * 4 // 5)) for chart in charts])
+        self.tables.display(
             titled_table("Total strength", comparison.total_strength(level))
             + titled_table("Edges that differ", comparison.edges(level).query("differs").drop(columns="differs"))
             + titled_table(

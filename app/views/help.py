@@ -18,7 +18,9 @@ TERMS = {
     "Predictability.": "The share of a node's variance that the other nodes explain.",
     "Span.": "This project's interval method. It widens an interval for the bias that noise and shrinkage leave.",
     "Paper, simple, shift and edge weights.": PAPER_CAUTION,
-    "R-hat and effective size.": "Checks on the sampler. R-hat should be below 1.01, and the effective size 400 or more.",
+    "R-hat and effective size.": (
+        "Checks on the sampler. R-hat should be below 1.01, and the effective size 400 or more."
+    ),
 }
 STEPS = [
     "Data: upload your file and choose its columns. It stays on the computer that runs BUEG.",
@@ -33,6 +35,6 @@ def _defined(terms: dict[str, str]) -> Markup:
     return bullets(Markup("<b>{}</b> {}").format(term, meaning) for term, meaning in terms.items())
 
 
-def Help(store: Store) -> Text:
+def help_page(store: Store) -> Text:
     page = Markup("<h2>Read a network with care</h2>{}<h2>The pages</h2>{}<h2>Words</h2>{}<h2>The paper</h2><p>{}</p>")
     return Text(page.format(_defined(CAUTIONS), bullets(STEPS), _defined(TERMS), REFERENCES["Jongerling"]))

@@ -18,8 +18,8 @@ def _lesson_view(store: Store, lesson: Lesson) -> Any:
     gallery, readout = Gallery(basis=300), Text(size=17, css_classes=["readout"], min_height=52)
 
     def show(outcome: Outcome) -> None:
-        gallery.show(outcome.charts)
-        readout.show(Markup('<span role="status">{}</span>').format(outcome.readout))
+        gallery.display(outcome.charts)
+        readout.display(Markup('<span role="status">{}</span>').format(outcome.readout))
 
     def update(*_: Any) -> None:
         values = {name: getattr(lesson, name) for name in lesson.controls()}

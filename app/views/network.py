@@ -58,7 +58,7 @@ class NetworkPane(pn.viewable.Viewer):
         self._mark()
 
     def _mark(self) -> None:
-        self.pane.show(
+        self.pane.display(
             networks.with_selection(self._chart, [self.store.fit.node_index(node) for node in self.store.selection])
         )
 

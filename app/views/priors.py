@@ -24,7 +24,10 @@ class Priors(pn.viewable.Viewer):
         store.follow_summary(self._clear)
 
     def __panel__(self) -> Any:
-        explanation = "All priors, and λ hyperpriors that want λ near 1 (small) and near 50 (large), under the method on the left."
+        explanation = (
+            "All priors, and λ hyperpriors that want λ near 1 (small) and near 50 (large), "
+            "under the method on the left."
+        )
         return pn.Column(
             heading("Would another prior change the conclusion?", explanation),
             self.go,
@@ -36,10 +39,10 @@ class Priors(pn.viewable.Viewer):
     def _clear(self) -> None:
         self.store.desk.drop("priors")
         self.go.disabled = self.store.shown_source.table is None
-        self.summary.show(
+        self.summary.display(
             "A saved fit has no data to estimate again. Upload the data first." if self.go.disabled else ""
         )
-        self.gallery.show([])
+        self.gallery.display([])
 
     def _run(self) -> None:
         store = self.store
@@ -62,11 +65,12 @@ class Priors(pn.viewable.Viewer):
         measure = self.store.measure
         edges, ranks = found.edges(), found.ranks(measure)
         text = (
-            f"Under {len(found.priors)} priors, {edges['changes'].sum()} of {len(edges):,} edges are kept by some and not by others, "
-            f"and {ranks['changes'].sum()} of {len(ranks)} nodes move in the ranking by {in_words(measure)}."
+            f"Under {len(found.priors)} priors, {edges['changes'].sum()} of {len(edges):,} edges are kept by some and "
+            f"not by others, and {ranks['changes'].sum()} of {len(ranks)} nodes move in the ranking by "
+            f"{in_words(measure)}."
         )
-        self.summary.show(Markup("<b>{}</b>{}").format(text, bullets(found.notices)))
-        self.gallery.show(
+        self.summary.display(Markup("<b>{}</b>{}").format(text, bullets(found.notices)))
+        self.gallery.display(
             [
                 checks.sensitivity_ranks(found, measure),
                 *([checks.sensitivity_edges(found)] if edges["changes"].any() else []),

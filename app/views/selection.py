@@ -3,17 +3,15 @@
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 
 from ..store import Store
+from .widgets import menu
 
 ALONE = "(the node itself)"
 
 
 def selection_controls(store: Store) -> Any:
-    first, second = (
-        pmui.Select(label=label, size="small", width=145, margin=(8, 4, 4, 0)) for label in ("Node", "Edge to")
-    )
+    first, second = (menu(label, width=145, margin=(8, 4, 4, 0)) for label in ("Node", "Edge to"))
     following = False
 
     def show() -> None:

@@ -8,5 +8,5 @@ from .chart_pane import ChartPane
 
 def shift_pane(store: Store) -> ChartPane:
     pane = ChartPane("pane-shift")
-    store.follow(lambda: pane.show(shift_demo(store.fit, *store.selection)), "selection")
+    store.follow(lambda: pane.display(shift_demo(store.fit, *store.selection)), "selection")
     return pane

@@ -10,7 +10,8 @@ from bueg_core.sampler.priors import RatePrior
 from ..settings import PAPER, RATE_SETTINGS, SAMPLING, SUMMARY
 from ..store import Store
 from .chart_pane import ChartPane
-from .widgets import Text, button, control, veiled
+from .status import veiled
+from .widgets import Text, button, control
 
 
 class Sidebar(pn.viewable.Viewer):
@@ -77,4 +78,4 @@ class Sidebar(pn.viewable.Viewer):
         has_rate = isinstance(self.store.fit.settings["prior"], RatePrior)
         self.picture.card.visible = has_rate
         if has_rate:
-            self.picture.show(hyperprior(self.store.fit))
+            self.picture.display(hyperprior(self.store.fit))

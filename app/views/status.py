@@ -1,12 +1,17 @@
-"""What the visitor's jobs are doing, and why one failed."""
+"""What the visitor's jobs are doing, why one failed, and which results are out of date.
 
-from typing import Any
+Changing a layout's classes or styles makes Panel draw it anew, which takes 100 ms. These small components touch only
+their own elements.
+"""
+
+from typing import Any, ClassVar
 
 import panel as pn
-import panel_material_ui as pmui
+import param
 from markupsafe import Markup
 
 from ..desk import Desk
+from ..store import Store
 from .widgets import Text
 
 PROBLEM = {
@@ -16,36 +21,82 @@ PROBLEM = {
     "border-radius": "4px",
     "color": "#22272E",
 }
-# It fades in late, so that a quick job shows nothing, and it never changes size, so that the page stays still.
-ACTIVITY = """
-:host { visibility: hidden; opacity: 0; align-items: center; justify-content: flex-end; min-width: 0; }
-:host(.busy) { visibility: visible; opacity: 1; transition: opacity 0.15s 0.25s; }
-"""
 
 
-def activity(desk: Desk) -> Any:
-    text = Text(size=13, css_classes=["activity"], align="center", styles={"text-align": "right"})
-    cancel = pmui.Button(
-        label="Cancel", size="small", color="light", margin=(0, 6), align="center", on_click=lambda _: desk.cancel()
-    )
-    row = pn.Row(text, cancel, sizing_mode="stretch_width", height=44, stylesheets=[ACTIVITY])
+class Activity(pn.custom.JSComponent):
+    """It fades in late, so that a quick job shows nothing."""
 
-    def show(*_: Any) -> None:
-        value = Markup() if desk.share is None else Markup('value="{:.2f}"').format(desk.share)
-        bar = Markup('<span class="line" role="status">{} <progress aria-label="Progress" {}></progress></span>')
-        text.show(bar.format(desk.activity, value) if desk.activity else "")
-        row.css_classes = ["busy"] if desk.activity else []
+    text = param.String()
+    share = param.Number(None)
 
-    desk.param.watch(show, ["activity", "share"])
-    show()
-    return row
+    _stylesheets: ClassVar[list[str]] = [
+        """
+        .activity { display: flex; gap: 10px; align-items: center; justify-content: flex-end;
+          height: 44px; font-size: 13px; visibility: hidden; opacity: 0; }
+        .busy { visibility: visible; opacity: 1; transition: opacity 0.15s 0.25s; }
+        span { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+        progress { width: 90px; flex: none; accent-color: #E69F00; }
+        button { font: inherit; padding: 4px 12px; border: 1px solid #C4C4C4; border-radius: 4px;
+          background: white; cursor: pointer; }
+        """
+    ]
+    _esm = """
+    export function render({ model }) {
+      const row = Object.assign(document.createElement("div"), { className: "activity" });
+      row.innerHTML = '<span role="status"></span><progress aria-label="Progress"></progress><button>Cancel</button>';
+      const [text, bar, cancel] = row.children;
+      function show() {
+        text.textContent = model.text;
+        row.classList.toggle("busy", model.text !== "");
+        if (model.share === null) bar.removeAttribute("value");
+        else bar.value = model.share;
+      }
+      cancel.onclick = () => model.send_msg("cancel");
+      model.on("text", show);
+      model.on("share", show);
+      show();
+      return row;
+    }
+    """
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(
+            text=desk.activity, sizing_mode="stretch_width", height=44, margin=(0, 8), styles={"min-width": "0"}
+        )
+        self._desk = desk
+        desk.param.watch(lambda *_: self.param.update(text=desk.activity, share=desk.share), ["activity", "share"])
+
+    def _handle_msg(self, _: str) -> None:
+        self._desk.cancel()
+
+
+class Veil(pn.custom.JSComponent):
+    """Fades the layout that it is in."""
+
+    drawn = param.Boolean()
+
+    _esm = """
+    export function render({ model, view }) {
+      const show = () => view.parent.el.toggleAttribute("inert", model.drawn);
+      model.on("drawn", show);
+      show();
+    }
+    """
+
+
+def veiled(store: Store, *objects: Any) -> Any:
+    """Results that fade out while the store's settings are ahead of its fit."""
+    veil = Veil(drawn=store.stale, height=0, margin=0)
+    store.param.watch(lambda event: veil.param.update(drawn=event.new), "stale")
+    style = ":host([inert]) { opacity: 0.08; transition: opacity 0.1s 0.15s; }"
+    return pn.Column(veil, *objects, sizing_mode="stretch_width", stylesheets=[style])
 
 
 def problem(desk: Desk) -> Any:
     text = Text(css_classes=["problem"], styles=PROBLEM, visible=False)
 
     def show(*_: Any) -> None:
-        text.show(Markup('<span role="alert">{}</span>').format(desk.problem))
+        text.display(Markup('<span role="alert">{}</span>').format(desk.problem))
         text.pane.visible = bool(desk.problem)
 
     desk.param.watch(show, "problem")

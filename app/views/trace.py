@@ -43,4 +43,4 @@ class TracePane(pn.viewable.Viewer):
             trace = fit.edge_trace(*store.selection)
         else:
             trace = fit.node_trace(store.selection[0], store.measure, store.shown_communities)
-        self.pane.show(trace_chart(trace))
+        self.pane.display(trace_chart(trace))

@@ -1,6 +1,7 @@
 """The pieces that views are built from. All text reaches a page through `Text`, which escapes it."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import panel as pn
@@ -13,7 +14,10 @@ from bueg_core.report.page import table_html
 
 pn.config.respect_explicit_sizing = True  # or a plot that fills its card would stretch every layout around it
 
-THEME = {"palette": {"primary": {"main": BLUE}}, "typography": {"fontSize": 13, "button": {"textTransform": "none"}}}
+THEME = {
+    "palette": {"primary": {"main": BLUE}},
+    "typography": {"fontFamily": "Helvetica, Arial, sans-serif", "fontSize": 13, "button": {"textTransform": "none"}},
+}
 CARD = {
     "border": "1px solid #DDE1E6",
     "border-radius": "8px",
@@ -22,12 +26,17 @@ CARD = {
     "min-height": "0",
 }
 COMPACT = {"& .MuiFormHelperText-root": {"margin": "1px 2px 0", "lineHeight": 1.25}}
-TYPED = COMPACT | {
-    "& .MuiInputAdornment-root": {"display": "none"},
-    "& input": {"padding": "6.5px 0 6.5px 12px !important"},
-}
-HELP_STYLE = "p.MuiFormHelperText-root.MuiFormHelperText-root { margin: 1px 2px 0; line-height: 1.25; }"
-VEIL = ":host(.stale) { opacity: 0.08; pointer-events: none; transition: opacity 0.1s 0.1s; }"
+FIELD_STYLE = """
+:host .bk-input-group { position: relative; padding-top: 0 !important; }
+:host .bk-input-group > label[for] { position: absolute; transform: none; top: -7px; left: 9px;
+  z-index: 1; padding: 0 4px; margin: 0; font-size: 11px; line-height: 13px; color: #5F6670; background: white; }
+:host .bk-input-group .bk-input { height: 32px; min-height: 0; padding: 0 22px 0 10px; margin: 0; font-size: 14px;
+  color: #22272E; border: 1px solid #C4C4C4; border-radius: 4px; background-color: white; text-overflow: ellipsis; }
+:host .bk-input-group .bk-input:focus { border-color: #0072B2; box-shadow: 0 0 0 1px #0072B2; }
+:host .bk-input-group .bk-input:disabled { color: #9E9E9E; }
+:host .bk-input-group::after { content: var(--help); margin: 1px 2px 0; font-size: 11px; color: #5F6670;
+  white-space: normal; }
+"""
 TEXT_STYLE = """
 :host { line-height: 1.45; overflow-wrap: anywhere; }
 h2 { font-size: 20px; margin: 6px 0 4px; } h3 { font-size: 15px; margin: 6px 0 2px; }
@@ -51,7 +60,7 @@ class Text(pn.viewable.Viewer):
             str(escape(content)), disable_math=True, styles=styles, stylesheets=[TEXT_STYLE], **options
         )
 
-    def show(self, content: str) -> None:
+    def display(self, content: str) -> None:
         self.pane.object = str(escape(content))
 
     def __panel__(self) -> Any:
@@ -77,29 +86,33 @@ def button(label: str, action: Callable[[], Any], **options: Any) -> Any:
     return pmui.Button(label=label, on_click=lambda _: action(), **{"variant": "outlined", "margin": (6, 8)} | options)
 
 
-def _widget(parameter: Any, slider: bool) -> tuple[Any, dict[str, Any]]:
+def _field(kind: Any, label: str, help_line: str = "", **options: Any) -> Any:
+    """A classic input. panel-material-ui's lists do not open by keyboard, and its numbers take Enter only once."""
+    styles = {"--help": f'"{help_line}"'} if help_line else {}
+    return kind(label=label, stylesheets=[FIELD_STYLE], styles=styles, **{"margin": (8, 6, 3, 6)} | options)
+
+
+menu = partial(_field, pn.widgets.Select)
+whole_number = partial(_field, pn.widgets.IntInput)
+
+
+def _widget(parameter: Any, slider: bool) -> Callable[..., Any]:
     if isinstance(parameter, param.Boolean):
-        return pmui.Switch, {"margin": (2, 8)}
-    helped = {"helper_text": parameter.doc or "", "stylesheets": [HELP_STYLE]}
+        return partial(pmui.Switch, margin=(2, 8), size="small")
     if isinstance(parameter, param.Selector):
-        return pmui.Select, helped | {"options": parameter.get_range()}
+        return partial(menu, help_line=parameter.doc, options=parameter.get_range())
     whole = isinstance(parameter, param.Integer)
     bounds = dict(zip(("start", "end"), parameter.bounds, strict=True)) | {"step": parameter.step or 1}
     if slider:
-        return pmui.IntSlider if whole else pmui.FloatSlider, bounds | {"margin": (4, 16), "size": "medium"}
-    return pmui.IntInput if whole else pmui.FloatInput, bounds | {"helper_text": parameter.doc or "", "sx": TYPED}
+        return partial(pmui.IntSlider if whole else pmui.FloatSlider, margin=(4, 16), **bounds)
+    return partial(whole_number if whole else partial(_field, pn.widgets.FloatInput), help_line=parameter.doc, **bounds)
 
 
 def control(owner: param.Parameterized, name: str, slider: bool = False, **options: Any) -> Any:
     """The widget for a parameter, with its label, bounds and help. A half-typed number does not reach the owner."""
     parameter = owner.param[name]
-    kind, own = _widget(parameter, slider)
     sizing = {} if "width" in options else {"sizing_mode": "stretch_width"}
-    widget = kind(
-        label=parameter.label,
-        value=getattr(owner, name),
-        **{"size": "small", "margin": (7, 6, 3, 6)} | sizing | own | options,
-    )
+    widget = _widget(parameter, slider)(label=parameter.label, value=getattr(owner, name), **sizing | options)
 
     def write(event: Any) -> None:
         low, high = getattr(parameter, "bounds", None) or (None, None)
@@ -114,7 +127,7 @@ def control(owner: param.Parameterized, name: str, slider: bool = False, **optio
 
 def switched(choice: Any, build: Callable[[Any], Any]) -> Any:
     """Shows the view for a parameter's value. Each is built when first chosen, and then only hidden."""
-    holder, built = pn.Column(sizing_mode="stretch_width"), {}
+    holder, built = pn.Column(sizing_mode="stretch_width"), dict[Any, Any]()
 
     def show(value: Any) -> None:
         for other, view in built.items():
@@ -132,13 +145,6 @@ def link_to_address(owner: param.Parameterized, *names: str) -> None:
     """Keep these parameters in the page's address, so that a link carries them. Never pass one that holds data."""
     if pn.state.location:
         pn.state.location.sync(owner, list(names), on_error=lambda _: None)
-
-
-def veiled(store: Any, *objects: Any) -> Any:
-    """Results that fade out while the store's settings are ahead of its fit."""
-    column = pn.Column(*objects, sizing_mode="stretch_width", stylesheets=[VEIL], css_classes=["stale"] * store.stale)
-    store.param.watch(lambda event: column.param.update(css_classes=["stale"] * event.new), "stale")
-    return column
 
 
 def titled_table(title: str, table: Any, most: int = 200) -> Markup:

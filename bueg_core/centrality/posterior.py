@@ -93,7 +93,7 @@ class Posterior:
 
     @cached_property
     def unrelated(self) -> Booleans:
-        """The nodes that no correlation and no partial correlation ties to another, allowing for the number of tests."""
+        """Nodes with no significant correlation or partial correlation, allowing for the number of tests."""
         centre, error = self.unshrunk
         marginal = np.arctanh((self.evidence.correlations - np.eye(self.nodes)).clip(-0.9999, 0.9999))
         z = np.maximum(

@@ -72,7 +72,7 @@ class Bootstrap:
         return self.fit.centrality().assign(lower=lower, upper=upper)
 
     def stability(self, replications: int = 1000, workers: int | None = None, progress: Progress = None) -> pd.Series:
-        """By measure, the largest share of rows that can go while 95% of subsamples correlate .7 with the full result."""
+        """The largest share of rows that can go while 95% of subsamples correlate .7 with the full result."""
         steps, n = np.arange(whole_number("replications", replications, 10)) % len(DROPPED_SHARES), self.sample.n
 
         def pick(number: int) -> Integers:
@@ -101,7 +101,7 @@ def bootstrap(
     workers: int | None = None,
     progress: Progress = None,
 ) -> Bootstrap:
-    """Resample the rows, and run `ebic_glasso` on each resample. The options are those of `ebic_glasso` and `estimate`."""
+    """Run `ebic_glasso` on resampled rows. The options are those of `ebic_glasso` and `estimate`."""
     sample, chosen = classical_sample(data, columns, missing, missing_values, levels), checked_seed(seed)
     if sample.values is None:
         raise DataError("The bootstrap needs the participants' rows, which a correlation matrix does not have.")

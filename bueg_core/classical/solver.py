@@ -83,7 +83,7 @@ def _solve(r: Floats, free: Booleans, penalties: Floats, tolerance: float, work:
 def penalised_precisions(
     correlations: Floats, penalties: Floats, tolerance: float, free: Booleans | None = None
 ) -> Floats:
-    """A precision matrix for each of the falling `penalties`. The diagonal has none, and only `free` edges may leave 0."""
+    """A precision for each of the falling `penalties`, which spare the diagonal. Only `free` edges leave 0."""
     nodes, batches = len(correlations), -(-len(penalties) // LANES)
     padded = np.append(penalties, [penalties[-1]] * (-len(penalties) % LANES)).reshape(batches, LANES)
     allowed = ~np.eye(nodes, dtype=bool) & (True if free is None else free)

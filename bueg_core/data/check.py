@@ -66,7 +66,7 @@ def _check_cells(table: pd.DataFrame, columns: list[Column]) -> None:
         )
     problems = []
     for column in columns:
-        infinite = np.flatnonzero(np.isinf(column.values))[:5] if np.isinf(column.tally[0]).any() else []
+        infinite = np.flatnonzero(np.isinf(column.values))[:5].tolist() if np.isinf(column.tally[0]).any() else []
         if cells := column.odd_cells or [(int(row), "infinity") for row in infinite]:
             found = listed(f"'{text}' in {row_name(table, row)}" for row, text in cells)
             problems.append(f"Column '{column.name}' has {found}.")
@@ -101,7 +101,8 @@ def _check_codes(columns: list[Column], missing_values: ByColumn) -> None:
     proposal = declared | settled | {name: declared.get(name, []) + codes for name, codes in suspects.items()}
     raise NeedsOptionError(
         f"Column {listed(causes, most=5)}. That looks like a code for a missing answer.",
-        f"If it is, pass missing_values={json.dumps(proposal, ensure_ascii=False)}. To keep it, pass missing_values=[].",
+        f"If it is, pass missing_values={json.dumps(proposal, ensure_ascii=False)}. To keep it, pass "
+        "missing_values=[].",
         "missing_values",
         proposal,
     )

@@ -113,7 +113,7 @@ def recognise(name: str, cells: pd.Series, missing: Sequence[Any] = (), levels: 
         return _numeric(name, values, int(counts[declared].sum()))
     answers = {_key(item): item for item in reversed(meanings) if isinstance(item, str) or not np.isnan(item)}
     texts = [item for item in meanings if isinstance(item, str)]
-    kind = _text_kind(texts, counts[is_text].sum(), np.count_nonzero(~np.isnan(values)), len(answers))
+    kind = _text_kind(texts, counts[is_text].sum(), int(np.sum(~np.isnan(values))), len(answers))
     if ID_NAME.fullmatch(name) and len(answers) > MOST_LABELS:
         kind = Kind.ID
     labels = [item if isinstance(item, str) else f"{item:g}" for item in reversed(answers.values())]

@@ -79,7 +79,7 @@ def check_dependence(names: list[str], values: Floats | None, correlations: Floa
             columns, rows = columns[varying], len(part)
             if len(columns) < 2:
                 return []
-            correlations = np.corrcoef(part[:, varying], rowvar=False)
+            correlations = pairwise_correlations(part[:, varying])[0]
         if rows < len(columns) + 3:
             return []
         left, involved = tightest_set(correlations, rows)

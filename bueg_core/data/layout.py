@@ -125,7 +125,7 @@ def _distinct_names(names: list[str], notices: list[str]) -> list[str]:
 
 
 def assemble(body: pd.DataFrame, layout: Layout, first_line: int | None) -> pd.DataFrame:
-    """The table that `read` returns, from the rows below the header. `first_line` is the first one's place in the file."""
+    """The table that `read` returns, from the rows below the header, which start at `first_line` of the file."""
     notices = layout.notices
     labels = [name or f"column {number + 1}" for number, name in enumerate(layout.names)]
     typed = [_typed(label, column, notices) for label, (_, column) in zip(labels, body.items(), strict=True)]

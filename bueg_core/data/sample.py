@@ -26,7 +26,7 @@ class Sample:
     @classmethod
     def of_rows(cls, values: Floats, nodes: list[str]) -> "Sample":
         """Complete rows that need no check, as a simulation makes them."""
-        return cls(nodes, len(values), values, np.corrcoef(values, rowvar=False))
+        return cls(nodes, len(values), values, np.asarray(np.corrcoef(values, rowvar=False)))
 
     @cached_property
     def missing_cells(self) -> int:

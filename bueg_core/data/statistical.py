@@ -1,6 +1,7 @@
 """SPSS and Stata files, which declare their own labels and missing codes."""
 
 import io
+from typing import Any
 
 import pandas as pd
 import pyreadstat
@@ -23,7 +24,8 @@ def read_statistical(raw: bytes, suffix: str, encoding: str | None) -> pd.DataFr
     for name in table:
         column = table[name]
         declared = column.isin(about.missing_user_values.get(name, []))
-        for span in about.missing_ranges.get(name, []):
+        spans: Any = about.missing_ranges.get(name, [])
+        for span in spans:
             declared |= column.between(span["lo"], span["hi"])
         if declared.any():
             table[name] = column.mask(declared).infer_objects()

@@ -15,39 +15,42 @@ from bokeh.core.properties import field, value
 
 from .chart import GREY, INK, Axis, Chart, Key, Layer
 
-# For each kind of layer: its element, its coordinates, and the column behind each property of Bokeh's glyph.
-KINDS: dict[str, tuple[Any, list[str], dict[str, str]]] = {
+FILLED = {"fill_color": "color", "fill_alpha": "alpha", "line_color": None}
+STROKED = {"line_color": "color", "line_alpha": "alpha", "line_width": "width"}
+XY, CORNERS = ["x", "y"], ["x0", "y0", "x1", "y1"]
+
+# For each kind of layer: its element and coordinates, and Bokeh's glyph with the column behind each property.
+KINDS: dict[str, tuple[Any, list[str], Any, dict[str, Any]]] = {
     "points": (
         hv.Points,
-        ["x", "y"],
-        {"fill_color": "color", "fill_alpha": "alpha", "size": "size", "line_color": "outline", "line_width": "width"},
+        XY,
+        models.Scatter,
+        FILLED | {"size": "size", "line_color": "outline", "line_width": "width"},
     ),
-    "segments": (
-        hv.Segments,
-        ["x0", "y0", "x1", "y1"],
-        {"line_color": "color", "line_alpha": "alpha", "line_width": "width"},
-    ),
-    "boxes": (
-        hv.Rectangles,
-        ["x0", "y0", "x1", "y1"],
-        {"left": "x0", "bottom": "y0", "right": "x1", "top": "y1", "fill_color": "color", "fill_alpha": "alpha"},
-    ),
+    "segments": (hv.Segments, CORNERS, models.Segment, STROKED),
+    "boxes": (hv.Rectangles, CORNERS, models.Quad, FILLED | {"left": "x0", "bottom": "y0", "right": "x1", "top": "y1"}),
     "labels": (
         hv.Labels,
-        ["x", "y"],
+        XY,
+        models.Text,
+        {"text_color": "color", "y_offset": "below", "text_baseline": field("baseline"), "text_align": field("align")},
+    ),
+    "lines": (hv.Path, XY, models.MultiLine, STROKED),
+    "areas": (hv.Polygons, XY, models.Patches, FILLED),
+    "rings": (
+        hv.Points,
+        XY,
+        models.Arc,
         {
-            "text_color": "color",
-            "text_font_size": "font",
-            "y_offset": "below",
-            "text_baseline": "baseline",
-            "text_align": "align",
+            "radius_units": "screen",
+            "start_angle": math.pi / 2,
+            "end_angle": "end",
+            "direction": "clock",
+            "line_color": "color",
+            "line_width": 3.5,
         },
     ),
-    "lines": (hv.Path, ["x", "y"], {"line_color": "color", "line_alpha": "alpha", "line_width": "width"}),
-    "areas": (hv.Polygons, ["x", "y"], {"fill_color": "color", "fill_alpha": "alpha"}),
-    "rings": (hv.Points, ["x", "y"], {}),
 }
-
 AXIS_STYLE = {
     "axis_label_text_font_style": "normal",
     "axis_label_text_font_size": "11px",
@@ -61,6 +64,7 @@ AXIS_STYLE = {
     "major_tick_out": 3,
     "major_label_standoff": 2,
 }
+NO_TICKS = {1e300: ""}  # an empty mapping would not clear the browser's
 
 
 def literal(text: str) -> str:
@@ -69,7 +73,7 @@ def literal(text: str) -> str:
 
 
 def _element(name: str, layer: Layer) -> Any:
-    kind, coordinates, _ = KINDS[layer.kind]
+    kind, coordinates, *_ = KINDS[layer.kind]
     if "xs" in layer.data:
         return kind(
             [np.column_stack(line) for line in zip(layer.data["xs"], layer.data["ys"], strict=True)], label=name
@@ -84,32 +88,20 @@ def _element(name: str, layer: Layer) -> Any:
     )
 
 
-def _columns(layer: Layer) -> dict[str, Any]:
-    if layer.kind == "labels":
-        return layer.data | {"font": [f"{size:.0f}px" for size in layer.data["size"]]}
-    return dict(layer.data)
+def _fill(renderer: Any, layer: Layer) -> None:
+    renderer.data_source.data = dict(layer.data)
+    if layer.kind == "labels" and len(layer):  # Bokeh cannot change a column of font sizes along with its length
+        renderer.glyph.text_font_size = f"{layer.data['size'][0]:.0f}px"
 
 
-def _bind(renderer: Any, layer: Layer) -> None:
-    """Point every property at its column. HoloViews would freeze those whose marks happen to agree at first."""
-    if layer.kind == "rings":
-        renderer.glyph = models.Arc(
-            x="x",
-            y="y",
-            radius="radius",
-            radius_units="screen",
-            start_angle=math.pi / 2,
-            end_angle="end",
-            direction="clock",
-            line_color="color",
-            line_width=3.5,
-        )
-    elif layer.kind == "areas":
-        renderer.glyph = models.Patches(xs="xs", ys="ys")
-    renderer.glyph.update(**{name: field(column) for name, column in KINDS[layer.kind][2].items()})
-    if layer.kind in ("boxes", "areas"):
-        renderer.glyph.line_color = None
-    renderer.update(selection_glyph=None, nonselection_glyph=None, muted_glyph=None, hover_glyph=None)
+def _renderer(name: str, layer: Layer, drawn: Any) -> Any:
+    """Points every property at its column. HoloViews would freeze those whose marks happen to agree at first."""
+    *_, glyph, properties = KINDS[layer.kind]
+    renderer = drawn or models.GlyphRenderer(data_source=models.ColumnDataSource())
+    renderer.update(
+        name=name, glyph=glyph(**properties), selection_glyph=None, nonselection_glyph=None, muted_glyph=None
+    )
+    return renderer
 
 
 def _show_axis(axis: Any, extent: Any, new: Axis, old: Axis | None) -> None:
@@ -122,7 +114,7 @@ def _show_axis(axis: Any, extent: Any, new: Axis, old: Axis | None) -> None:
         axis_label=literal(new.label),
         major_label_orientation=math.pi / 2 if new.upright else "horizontal",
         major_label_text_font_size=f"{new.font:.0f}px",
-        major_label_overrides={place: literal(text) for place, text in (new.ticks or {}).items()},
+        major_label_overrides={place: literal(text) for place, text in (new.ticks or NO_TICKS).items()},
     )
     if new.ticks is None:
         axis.ticker = models.BasicTicker(desired_num_ticks=4, num_minor_ticks=0)
@@ -139,9 +131,9 @@ def show(figure: Any, chart: Chart, old: Chart | None = None) -> None:
         if layer is not None and not (
             old and (layer is old.layers[renderer.name] or layer.same_as(old.layers[renderer.name]))
         ):
-            renderer.data_source.data = _columns(layer)
-    _show_axis(figure.xaxis[0], figure.x_range, chart.x, old and old.x)
-    _show_axis(figure.yaxis[0], figure.y_range, chart.y, old and old.y)
+            _fill(renderer, layer)
+    _show_axis(figure.xaxis[0], figure.x_range, chart.x, old.x if old else None)
+    _show_axis(figure.yaxis[0], figure.y_range, chart.y, old.y if old else None)
 
 
 def _add_legend(figure: Any, keys: list[Key]) -> None:
@@ -173,15 +165,14 @@ def _add_legend(figure: Any, keys: list[Key]) -> None:
 
 
 def _finish(chart: Chart, captioned: bool, plot: Any, _: Any) -> None:
-    figure, hovered = plot.state, []
-    for subplot, (name, layer) in zip(plot.subplots.values(), chart.layers.items(), strict=True):
-        renderer = subplot.handles["glyph_renderer"]
-        renderer.name = name
-        _bind(renderer, layer)
-        hovered += [renderer] * ("tip" in layer.data)
+    figure = plot.state
+    drawn = dict(zip(chart.layers, figure.renderers, strict=False))
+    own = [_renderer(name, layer, drawn.get(name)) for name, layer in chart.layers.items()]
+    figure.renderers = own + figure.renderers[len(own) :]
+    hovered = [renderer for renderer in own if "tip" in chart.layers[renderer.name].data]
     for renderer in hovered:
         figure.add_tools(
-            models.HoverTool(renderers=[renderer], tooltips="@tip", visible=False, line_policy="interp", limit=1)
+            models.HoverTool(renderers=[renderer], tooltips="@tip", visible=False, point_policy="follow_mouse", limit=1)
         )
     for axis in figure.axis:
         axis.update(**AXIS_STYLE)
@@ -194,17 +185,30 @@ def _finish(chart: Chart, captioned: bool, plot: Any, _: Any) -> None:
             _add_legend(figure, chart.legend)
 
 
-def overlay(
-    chart: Chart, captioned: bool = True, hook: Callable[[Any, Any], None] | None = None, **options: Any
-) -> Any:
-    """Without a caption, the title and legend are left to the page. `options` are HoloViews' own."""
+def _finished(plot: Any, chart: Chart, captioned: bool, *hooks: Callable[[Any, Any], None], **options: Any) -> Any:
+    hooks = (partial(_finish, chart, captioned), *hooks)
+    return plot.opts(
+        backend="bokeh",
+        hooks=list(hooks),
+        title="",
+        show_legend=False,
+        shared_axes=False,
+        apply_ranges=False,
+        **options,
+    )
+
+
+def overlay(chart: Chart, captioned: bool = True) -> Any:
+    """An element a layer, at the chart's own size. Without a caption, the title and legend are left to the page."""
     whole = hv.Overlay([_element(name, layer) for name, layer in chart.layers.items()])
-    settings = {"title": "", "show_legend": False, "shared_axes": False, "toolbar": "right", "apply_ranges": False}
-    size = {} if options.get("responsive") else dict(zip(("width", "height"), chart.size, strict=True))
-    hooks = [partial(_finish, chart, captioned), *filter(None, [hook])]
-    whole.opts(backend="bokeh", hooks=hooks, **settings | size | options)
     whole.chart = chart
-    return whole
+    return _finished(whole, chart, captioned, width=chart.size[0], height=chart.size[1], toolbar="right")
+
+
+def filling(chart: Chart, hook: Callable[[Any, Any], None]) -> Any:
+    """A plot that fills its place, for `show` to update. It renders in a third of an overlay's time, since its hook
+    adds the layers."""
+    return _finished(hv.Points([]), chart, False, hook, responsive=True, toolbar=None, default_tools=[])
 
 
 def legend_html(keys: list[Key]) -> str:

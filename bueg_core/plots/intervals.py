@@ -15,7 +15,6 @@ from .chart import (
     BLUE,
     GREY,
     HIGHLIGHT,
-    INK,
     LONGEST_NAME,
     PALE,
     RED,
@@ -98,7 +97,7 @@ def centrality(
     communities: Any = None,
     order: str = "estimate",
 ) -> Chart:
-    """Every node's interval. Give a list of methods to see them side by side. `order` is "estimate", "width" or "data"."""
+    """Every node's interval. A list of methods shows side by side. `order` is "estimate", "width" or "data"."""
     series = {
         in_words(name or "span"): measure_rows(fit, measure, name, level, communities) for name in as_list(method)
     }

@@ -47,10 +47,13 @@ def node_size(count: int) -> float:
 def _edge_layer(places: Floats, weights: Floats, shown: Any, alpha: Any, largest: float, tips: Any = None) -> Layer:
     a, b = np.triu_indices(len(places), 1)
     order = np.flatnonzero(shown)[np.argsort(abs(weights[shown]))]
+    (x0, y0), (x1, y1) = places[a[order]].T, places[b[order]].T
     widths = 0.5 + min(node_size(len(places)) / 4, 9) * abs(weights[order]) / max(largest, 1e-9)
     return segments(
-        *places[a[order]].T,
-        *places[b[order]].T,
+        x0,
+        y0,
+        x1,
+        y1,
         by_sign(weights[order]),
         widths,
         np.broadcast_to(alpha, len(a))[order],
@@ -65,7 +68,8 @@ def _name_layer(nodes: Sequence[str], places: Floats, sizes: Any) -> Layer:
     most = 54 if len(nodes) <= 15 else 36 if len(nodes) <= 30 else 16
     texts = ["\n".join(textwrap.wrap(shortened(node, most), 18)) for node in nodes]
     return labels(
-        *places.T,
+        places[:, 0],
+        places[:, 1],
         texts,
         font if inside else min(font, 11 if len(nodes) > 12 else 13),
         below=0 if inside else sizes / 2 + 4,
@@ -102,7 +106,7 @@ def plain_network(
 
     layers = {
         "edges": _edge_layer(places, weights, weights != 0, alpha, largest, tips),
-        "nodes": points(*places.T, colors, size, outline=GREY, width=1.2, tip=list(nodes)),
+        "nodes": points(places[:, 0], places[:, 1], colors, size, outline=GREY, width=1.2, tip=list(nodes)),
         "names": _name_layer(nodes, places, size),
     }
     return _framed(title, nodes, layers, SIGN_KEYS)
@@ -151,8 +155,16 @@ def network(
         "chosen edge": segments([], [], [], []),
         "edges": _edge_layer(places, weights, kept | (certainty >= FAINTEST), alpha, abs(weights).max(), edge_tips),
         "chosen node": points([], []),
-        "nodes": points(*places.T, blend(NARROW, WIDE, _scaled(widths)), sizes, outline=GREY, width=1, tip=node_tips),
-        "rings": rings(*places[ringed].T, sizes[ringed], explained[ringed]),
+        "nodes": points(
+            places[:, 0],
+            places[:, 1],
+            blend(NARROW, WIDE, _scaled(widths)),
+            sizes,
+            outline=GREY,
+            width=1,
+            tip=node_tips,
+        ),
+        "rings": rings(places[ringed, 0], places[ringed, 1], sizes[ringed], explained[ringed]),
         "names": _name_layer(fit.nodes, places, sizes),
     }
     legend = [

@@ -53,7 +53,9 @@ def _draw_layer(axes: Any, layer: Layer, order: int) -> None:
             *(data[name] for name in ("x", "y", "radius", "end", "color")), strict=True
         ):
             arc = MarkerStyle(Path.arc(np.degrees(end), 90))
-            size = 2 * radius * POINTS * abs(arc.get_path().vertices).max()  # a marker is scaled to its own extent
+            size = (
+                2 * radius * POINTS * np.abs(np.asarray(arc.get_path().vertices)).max()
+            )  # a marker is scaled to its own extent
             axes.plot(x, y, marker=arc, ms=size, mfc="none", mec=colour, mew=3.5 * POINTS, zorder=order)
         return
     colours = mpl.colors.to_rgba_array(data["color"], data["alpha"])

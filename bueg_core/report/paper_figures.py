@@ -100,8 +100,6 @@ def write_paper(study: Study, folder: Path) -> pd.DataFrame:
     table = beside_published(study)
     for number, prior in enumerate(("lasso", "horseshoe"), 1):
         write_csv(table[table["prior"] == prior].round(3), folder / f"table_{number}.csv")
-    for number, title, charts in _figures(study):
-        write_atomically(
-            folder / f"figure_{number}.png", figure_bytes(charts, "png", title=f"Figure {number}. {title}")
-        )
+    for name, title, charts in _figures(study):
+        write_atomically(folder / f"figure_{name}.png", figure_bytes(charts, "png", title=f"Figure {name}. {title}"))
     return table

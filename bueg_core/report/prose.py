@@ -65,12 +65,19 @@ def methods_paragraph(fit: Fit, method: str | None = None, level: float = 0.95) 
         imputed and "Missing answers were imputed within the sampler, assuming that they were missing at random.",
         dropped and "Participants with a missing answer were left out.",
         fit.kappa > 1
-        and f"For non-normal answers, the likelihood's sample size was divided by κ = {fit.kappa:.2f}, the mean ratio of sandwich to normal-theory variances.",
-        f"We ran {settings['chains']} Gibbs chains with seed {settings['seed']}, and kept {settings['draws']:,} sweeps of each after a burn-in of {settings['burn_in']:,}.",
+        and (
+            f"For non-normal answers, the likelihood's sample size was divided by κ = {fit.kappa:.2f}, the mean "
+            "ratio of sandwich to normal-theory variances."
+        ),
+        f"We ran {settings['chains']} Gibbs chains with seed {settings['seed']}, and kept {settings['draws']:,} "
+        f"sweeps of each after a burn-in of {settings['burn_in']:,}.",
         fit.draws.thin > 1 and f"One sweep in {fit.draws.thin} was stored.",
         "Every node's strength had an R-hat below 1.01 and an effective sample size of at least 400."
         if fit.converged
-        else "The chains did not meet the convergence criteria (R-hat below 1.01, effective sample size of at least 400).",
+        else (
+            "The chains did not meet the convergence criteria (R-hat below 1.01, effective "
+            "sample size of at least 400)."
+        ),
         "Edges are partial correlations, estimated by the posterior mode and kept when their 95% interval excluded 0.",
         settings["prior"].spiked
         and "An edge's interval covers both its posterior interval and that of its unshrunk estimate.",
@@ -98,4 +105,7 @@ def headline(fit: Fit, measure: str = "strength", level: float = 0.95, communiti
         if len(rivals)
         else "No other node's rank interval reaches first place."
     )
-    return f"{first['node']} is the likeliest to have the highest {measure.replace('_', ' ')} (probability {first['p_top']:.0%}). {rest}"
+    return (
+        f"{first['node']} is the likeliest to have the highest {measure.replace('_', ' ')} "
+        f"(probability {first['p_top']:.0%}). {rest}"
+    )

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from ..sampler.draws import Draws, stored_count
 from ..sampler.evidence import Evidence
 from ..sampler.run import Run
 from ..sampler.workers import Progress, parallel_map, reporting
+from . import conversions
 from .communities import assign_communities
 from .notices import convergence_notice, posterior_notices
 from .sampling import lengthen, monitor_diagnostics
@@ -215,57 +215,14 @@ class Fit:
 
     def to_arviz(self) -> Any:
         """The draws after burn-in as a DataTree for ArviZ: edges, the four measures, predictability and λ or τ."""
-        from arviz_base import from_dict
-
-        posterior, draws, chains = self.posterior, self.draws, self.settings["chains"]
-        by_node = {name: posterior.measure_draws(name) for name in MEASURES}
-        by_node["predictability"] = posterior.after_burn_in(draws.predictability)
-        arrays = {
-            name: values.reshape(len(values), -1, chains).T
-            for name, values in ({"partial_correlation": posterior.edges} | by_node).items()
-        }
-        if self.settings["prior"].shrinkage:
-            arrays["shrinkage"] = posterior.after_burn_in(draws.shrinkage[None, :: draws.thin]).reshape(-1, chains).T
-        dims = {"partial_correlation": ["edge"]} | {name: ["node"] for name in by_node}
-        return from_dict({"posterior": arrays}, coords={"edge": edge_names(self.nodes), "node": self.nodes}, dims=dims)
+        return conversions.to_arviz(self)
 
     def to_networkx(self, pruned: bool = True) -> Any:
-        """A Graph whose edges carry `weight`, `lower`, `upper` and `p_sign`, and whose nodes carry their centralities."""
-        import networkx as nx
-
-        edges = self.edges().rename(columns={"estimate": "weight"})
-        graph = nx.Graph()
-        graph.add_nodes_from(
-            self.centrality()
-            .pivot(index="node", columns="measure", values="estimate")
-            .loc[self.nodes]
-            .to_dict("index")
-            .items()
-        )
-        shown = edges[edges["kept"]] if pruned else edges
-        graph.update(nx.from_pandas_edgelist(shown, "node_a", "node_b", ["weight", "lower", "upper", "p_sign"]))
-        nx.set_node_attributes(graph, self.descriptions, "description")
-        return graph
-
-    def _summary(self) -> list[str]:
-        settings, kept = self.settings, self.posterior.kept
-        return [
-            f"Network of {len(self.nodes)} nodes and {self.n:,} participants, with {kept.sum():,} of {len(kept):,} edges kept",
-            f"{settings['prior']!r}, {settings['chains']} chains of {settings['draws']:,} draws after {settings['burn_in']:,} "
-            f"burn-in, seed {settings['seed']}, κ = {self.kappa:.2f}, {'converged' if self.converged else 'NOT converged'}",
-        ]
+        """A Graph whose edges have `weight`, `lower`, `upper` and `p_sign`, and whose nodes have centralities."""
+        return conversions.to_networkx(self, pruned)
 
     def __repr__(self) -> str:
-        return "\n".join([*self._summary(), *(f"Note: {notice}" for notice in self.notices)])
+        return conversions.to_text(self)
 
     def _repr_html_(self) -> str:
-        title, settings = map(escape, self._summary())
-        strength = self.centrality().query("measure == 'strength'").nlargest(5, "estimate")
-        table = strength[["node", "estimate", "lower", "upper"]].to_html(
-            index=False, float_format="{:.2f}".format, border=0
-        )
-        notices = "".join(f"<li>{escape(notice)}</li>" for notice in self.notices)
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><b>{title}</b><p>{settings}</p>'
-            f"<p>The strongest nodes, with 95% intervals:</p>{table}<ul>{notices}</ul></div>"
-        )
+        return conversions.to_html(self)

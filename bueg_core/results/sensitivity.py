@@ -43,7 +43,7 @@ class Sensitivity:
         return table.assign(changes=(table != 0).any(axis=1) & (table == 0).any(axis=1)).reset_index()
 
     def ranks(self, measure: str = "strength") -> pd.DataFrame:
-        """Each prior's ranking. A node `changes` when it moves three places or more, or is first under some priors only."""
+        """Each prior's ranking. A node `changes` when it moves three places or more, or out of first place."""
         rows = self.all_centralities[self.all_centralities["measure"] == measure]
         if rows.empty:
             raise ValueError(f"There is no measure {measure!r} under this method.")

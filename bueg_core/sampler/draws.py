@@ -56,6 +56,6 @@ def stored_count(sweeps: int, thin: int) -> int:
 
 
 def thinning(nodes: int, sweeps: int, chains: int) -> int:
-    """The smallest power of two that keeps the draws under the cap. A longer run can then thin a shorter one further."""
+    """The smallest power of two that keeps the draws under the cap. A longer run can then thin further."""
     room = max(MEMORY_CAP // (4 * stored_parameters(nodes)), FEWEST_STORED) // chains
     return 1 << (stored_count(sweeps, room) - 1).bit_length()

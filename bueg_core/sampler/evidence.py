@@ -67,7 +67,8 @@ def _completed_ratios(sample: Sample, imputations: list[Floats]) -> tuple[Floats
 def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Any, report: Report) -> Evidence:
     """Missing and ordinal answers need a short pilot run, whose completions are combined by Rubin's rules."""
     count, n = len(sample.nodes), sample.n
-    edges, nodes = np.ones(count * (count - 1) // 2), np.ones(count)
+    edges: Floats = np.ones(count * (count - 1) // 2)
+    nodes: Floats = np.ones(count)
     if not (sample.missing_cells or ordinal):
         if robust and sample.values is not None:
             edges, nodes = sandwich_ratios(sample.standardised(), sample.correlations)

@@ -12,7 +12,7 @@ from .state import State, edge_index, row_start
 class Moments(NamedTuple):
     """Lane arrays that describe the completed rows. Square ones are stored whole, row by row."""
 
-    count: int
+    participants: int
     mean: Floats
     scale: Floats  # a node's unit in the rows, as a multiple of its unit in K
     slopes: Floats  # row j: the regression of node j on the others
@@ -51,7 +51,7 @@ def regress(state: State, moments: Moments) -> None:
 def update_scatter(state: State, moments: Moments, weight: float) -> None:
     """S becomes `weight` times the completed rows' correlations."""
     p, mean, scale, products = len(moments.mean), rows(moments.mean), rows(moments.scale), rows(moments.products)
-    share, inverse = 1.0 / moments.count, rows(moments.sums)
+    share, inverse = 1.0 / moments.participants, rows(moments.sums)
     for j in range(p):
         mean[j] = rows(moments.sums)[j] * share
         scale[j] = sqrt(2.0 * products[j * p + j] * share - mean[j] * mean[j])

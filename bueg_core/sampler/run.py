@@ -59,7 +59,8 @@ class Run:
             )
             for rng in np.random.default_rng(seed).spawn(-(-chains // LANES))
         ]
-        none = Draws(*(np.empty((size, 0, chains), np.float32) for size in (stored_parameters(nodes), nodes + 2)), 1)
+        stored, monitors = (np.empty((size, 0, chains), np.float32) for size in (stored_parameters(nodes), nodes + 2))
+        none = Draws(stored, monitors, 1)
         return cls(prior, weight, chains, max(CHUNK_WORK // sweep_work(sample, ordinal), 1), groups, none)
 
     def continued(self, sweeps: int, workers: int | None, on_chunk: Callable[[Draws, int], None]) -> "Run":

@@ -76,7 +76,12 @@ def dispersed_state(correlations: Floats, weight: float, rng: np.random.Generato
     nodes = len(correlations)
     edges = nodes * (nodes - 1) // 2
     state = State(
-        *(lane_array(count) for count in (edges, nodes) * 3),
+        k_edges=lane_array(edges),
+        k_diagonal=lane_array(nodes),
+        c_edges=lane_array(edges),
+        c_diagonal=lane_array(nodes),
+        s_edges=lane_array(edges),
+        s_diagonal=lane_array(nodes),
         edge_precision=lane_array(edges),
         edge_auxiliary=lane_array(edges, 1.0),
         shared=lane_array(LOG_DET + 1),

@@ -47,7 +47,7 @@ def advance(
     monitors: Floats,
     group: int,
 ) -> None:
-    """`prior` is its kind, whether it has a spike, and its numbers. `sweeps` is the start, the stop and the thinning."""
+    """`prior` is its kind, whether it has a spike, and its numbers. `sweeps` is start, stop and thinning."""
     kind, spiked, numbers = prior
     start, stop, thin = sweeps
     for sweep in range(start, stop):

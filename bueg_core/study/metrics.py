@@ -36,8 +36,8 @@ def split_results(task: Task, results: Floats) -> tuple[Floats, Floats]:
 class Study:
     """Three tables, each with a row for every network, n and estimator.
 
-    `centrality` adds a row for each method and measure, and `nodes` splits those by node. In `edges`, `coverage` is that
-    of edges above .1.
+    `centrality` adds a row for each method and measure, and `nodes` splits those by node. In `edges`, `coverage` is
+    that of edges above .1.
     """
 
     centrality: pd.DataFrame = field(repr=False)

@@ -41,6 +41,7 @@ class Population:
         return {measure: measure_networks(self.edges[:, None], measure)[:, 0] for measure in MEASURES}
 
     def draw(self, n: int, rng: np.random.Generator) -> Floats:
+        values: Floats
         if self.rows is None:
             values = rng.standard_normal((n, len(self.nodes))) @ np.linalg.cholesky(np.linalg.inv(self.precision)).T
             return values * np.sqrt(rng.gamma(1 / (self.kappa - 1), size=(n, 1))) if self.kappa > 1 else values

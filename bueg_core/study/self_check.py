@@ -33,7 +33,7 @@ def check_coverage(
     """How often each method's intervals hold, and how wide they are, in studies like this one.
 
     Each replication takes one of the fit's unpruned draws as the truth, since the pruned network would flatter the
-    shift method. It simulates `n` complete rows as heavy-tailed as the fit's κ says, and estimates with the fit's prior.
+    shift method. It simulates `n` complete rows as heavy-tailed as the fit's κ says, and uses the fit's prior.
     `n` is the fit's own by default; give several to see how many participants a width needs.
     """
     sizes = [whole_number("n", size, 5, MAX_ROWS) for size in as_list(fit.n if n is None else n)]

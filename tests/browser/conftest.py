@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -17,7 +19,8 @@ def app(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     with (folder / "log").open("w") as log, server(cwd=folder, stdout=log, stderr=log) as process:
         yield process
-    assert "Traceback" not in (folder / "log").read_text(encoding="utf-8")
+    errors = set(re.findall(r"^[\w.]*Error\b", (folder / "log").read_text(encoding="utf-8"), re.MULTILINE))
+    assert errors <= {"tornado.iostream.StreamClosedError", "tornado.websocket.WebSocketClosedError"}  # a visitor left
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import psutil
 from playwright.sync_api import expect
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
-PATIENCE = 90_000
+PATIENCE = 20_000
 BUEG = [sys.executable, "-c", "from bueg_app.cli import main; main()"]
 FIGURE = "[...Bokeh.documents[0].all_models].find((model) => model.name === pane && model.renderers)"
 
@@ -86,9 +86,13 @@ class Visitor:
         self.page.get_by_role("button", name=label, exact=True).click()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label, exact=True).last.click()
-        self.page.get_by_role("menuitem", name=option, exact=True).click()
-        expect(self.page.get_by_role("listbox")).to_have_count(0)
+        self.menu(label).select_option(label=option)
+
+    def menu(self, label):
+        return self.page.get_by_role("combobox", name=label, exact=True).last
+
+    def chosen(self, label):
+        return self.menu(label).evaluate("(list) => list.selectedOptions[0].text")
 
     def type(self, label, value):
         box = self.page.get_by_role("textbox", name=label, exact=True)
@@ -115,7 +119,10 @@ class Visitor:
 
     def drawn(self, pane, layer, column):
         """What the browser holds for one column of a plot's layer."""
-        script = f"([pane, layer, column]) => [...({FIGURE}?.renderers.find((r) => r.name === layer).data_source.data[column] ?? [])]"
+        script = (
+            f"([pane, layer, column]) => [...({FIGURE}?.renderers.find((r) => r.name === "
+            "layer).data_source.data[column] ?? [])]"
+        )
         return self.page.evaluate(script, [pane, layer, column])
 
     def spot(self, pane, x, y):

@@ -65,7 +65,8 @@ def test_markup_in_names_shows_literally_everywhere(visit, tmp_path):
     assert visitor.drawn("pane-network", "names", "text") == names
     for node in (0, 4):
         visitor.page.mouse.move(
-            *visitor.spot("pane-network", *(visitor.drawn("pane-network", "nodes", axis)[node] for axis in "xy"))
+            *visitor.spot("pane-network", *(visitor.drawn("pane-network", "nodes", axis)[node] for axis in "xy")),
+            steps=3,
         )
         expect(visitor.page.get_by_text(f"{names[node]}: strength")).to_be_visible()
     for page in ("Compare", "Check", "Export"):

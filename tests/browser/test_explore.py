@@ -68,11 +68,12 @@ def test_presets_and_the_panes_own_controls(visit):
     visitor.sees("notices", "less than half of the time")
     visitor.choose("Prior", "Horseshoe")
     expect(visitor.page.get_by_role("textbox", name="λ rate")).to_be_disabled()
-    expect(visitor.page.get_by_role("combobox", name="Centrality method")).to_have_text("Paper")
+    assert visitor.chosen("Centrality method") == "Paper"
     visitor.flip("Show τ")
     visitor.sees("pane-trace", "8 chains of τ")
     visitor.click("Default")
-    assert shows(visitor, fit := bueg.estimate(bueg.load_example("bfi"), seed=1))
+    fit = bueg.estimate(bueg.load_example("bfi"), seed=1)
+    assert shows(visitor, fit)
     visitor.choose("Sort by", "Data order")
     wait_until(
         lambda: np.allclose(visitor.drawn("pane-centrality", "estimates", "x"), fit.centrality()["estimate"][:25])
@@ -93,6 +94,7 @@ def test_selecting_anywhere_selects_everywhere(visit):
     visitor.sees("pane-trace", "strength of C4")
     visitor.sees("pane-density", "Edges of C4")
     assert len(visitor.drawn("pane-density", "estimates", "y")) == 24
+    visitor.page.wait_for_timeout(400)  # or it counts as a double click
     visitor.tap("pane-network", *places[15:17].mean(axis=0))
     for pane in ("trace", "density", "shift"):
         visitor.sees(f"pane-{pane}", "N1 – N2")
@@ -100,7 +102,7 @@ def test_selecting_anywhere_selects_everywhere(visit):
     expect(visitor.page.get_by_role("radio", name="N1 – N2")).to_be_checked()
     visitor.tap("pane-centrality", 1.4, 24)
     weakest = fit.centrality()[:25].sort_values("estimate")["node"].iloc[0]
-    expect(visitor.page.get_by_role("combobox", name="Node", exact=True)).to_have_text(weakest)
+    wait_until(lambda: visitor.chosen("Node") == weakest)
     visitor.page.get_by_role("radio", name="A1 – A2").press("Space")
     visitor.sees("pane-density", "A1 – A2")
     assert visitor.drawn("pane-network", "chosen node", "x") == list(places[:2, 0])

@@ -1,0 +1,7 @@
+"""Every timing, in about half an hour: python -m benchmarks"""
+
+import subprocess
+import sys
+
+for name in ("against_r", "limits", "library", "dashboard", "workshop"):
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

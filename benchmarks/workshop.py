@@ -1,0 +1,87 @@
+"""Thirty visitors on a loopback server of this script's own. It stops by itself within three minutes.
+
+They speak the browser's protocol but draw nothing, since in a real room each brings their own processor.
+
+python -m benchmarks.workshop
+"""
+
+import asyncio
+import json
+import re
+import subprocess
+import time
+
+import numpy as np
+from tornado.httpclient import AsyncHTTPClient
+from tornado.websocket import websocket_connect
+
+from benchmarks.measuring import peak_memory, show
+from tests.browser.driving import BUEG, server
+
+VISITORS, ARRIVALS = 30, 30  # and the seconds over which they come
+
+
+async def send(socket, kind, content):
+    for part in ({"msgid": str(time.time()), "msgtype": kind}, {}, content):
+        await socket.write_message(json.dumps(part))
+
+
+async def receive(socket, words):
+    while not (isinstance(message := await socket.read_message(), str) and words in message):
+        assert message is not None, "The server closed the connection."
+    return message
+
+
+async def visit(url, delay, together):
+    await asyncio.sleep(delay)
+    began = time.perf_counter()
+    page = (await AsyncHTTPClient().fetch(url, request_timeout=60)).body.decode()
+    token = re.search(r'"token":"([^"]+)"', page).group(1)
+    socket = await websocket_connect(f"ws{url[4:]}ws", subprotocols=["bokeh", token], max_message_size=10**8)
+    await send(socket, "PULL-DOC-REQ", {})
+    document = await receive(socket, "spike and slab prior")
+    first = time.perf_counter() - began
+    ready = {"type": "event", "name": "document_ready", "values": {"type": "map"}}
+    await send(socket, "PATCH-DOC", {"events": [{"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": ready}]})
+    prior = re.findall(r'Select",\s*"id":\s*"([^"]+)"', document[: re.search(r'"title":\s*"Prior"', document).start()])[
+        -1
+    ]
+    await together.wait()
+    began = time.perf_counter()
+    await send(
+        socket,
+        "PATCH-DOC",
+        {"events": [{"kind": "ModelChanged", "model": {"id": prior}, "attr": "value", "new": "Lasso"}]},
+    )
+    await receive(socket, "lasso prior")
+    second = time.perf_counter() - began
+    await together.wait()
+    socket.close()
+    return first, second
+
+
+async def room(url, count):
+    together, delays = asyncio.Barrier(count), np.random.default_rng(1).uniform(0, ARRIVALS * count / VISITORS, count)
+    return np.array(await asyncio.wait_for(asyncio.gather(*(visit(url, delay, together) for delay in delays)), 80))
+
+
+def main():
+    with server(*BUEG, "serve", "--no-show", "--workshop", stdout=subprocess.DEVNULL) as process:
+        url = process.url.replace("localhost", "127.0.0.1")
+        time.sleep(10)  # the teacher starts it before the room arrives
+        asyncio.run(room(url, 1))
+        before = process.memory_info().rss / 1e6
+        with peak_memory(process) as peak:
+            times = asyncio.run(room(url, VISITORS))
+        time.sleep(30)
+        after = process.memory_info().rss / 1e6
+    waits = zip(("first page", "new prior, all at once"), times.T, strict=True)
+    show(
+        f"{VISITORS} visitors, in seconds",
+        [{"": name, "median": np.median(each), "longest": each.max()} for name, each in waits],
+    )
+    show("The server's memory, in MB", [{"before": before, "peak": peak[0], "after they left": after}])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+"""The notebooks and the manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+from nbclient import NotebookClient
+
+from bueg_app.cli import main
+from bueg_core.data.examples import BUNDLED
+from tests.paths import INPUTS, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda path: path.name)
+def test_notebook_runs(path, tmp_path):
+    notebook = NotebookClient(nbformat.read(path, 4), timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert any("application/vnd.holoviews_exec.v0+json" in output.get("data", {}) for output in outputs)
+    assert not any("Warning" in output.get("text", "") for output in outputs)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+def test_examples_run_and_links_exist(page, tmp_path, monkeypatch):
+    text, names = page.read_text(encoding="utf-8"), {}
+    shutil.copytree(INPUTS, tmp_path, dirs_exist_ok=True)
+    shutil.copy(BUNDLED / "bfi.csv", tmp_path / "survey.csv")
+    monkeypatch.chdir(tmp_path)
+    for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        exec(code, names)
+    for line in re.findall(r"^bueg (fit .*|study .*--replications \d\d?\b.*)", text, re.MULTILINE):
+        result = CliRunner().invoke(main, shlex.split(line, comments=True))
+        assert result.exit_code == 0, result.output
+    assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (page.parent / link).exists()] == []
