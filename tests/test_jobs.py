@@ -3,14 +3,22 @@
 import threading
 import time
 
+import numpy as np
 import pandas as pd
+import panel as pn
 import pytest
 
 import bueg_core as bueg
 from bueg_app.draft import opened
 from bueg_app.jobs import QUEUE, Job, Queue
-from bueg_app.source import example
-from bueg_app.store import Store
+from bueg_app.shell import VIEWS
+from bueg_app.source import Source, example
+from bueg_app.store import PAGES, Store
+from bueg_app.views.compare import SECTIONS
+from bueg_app.views.export import FIGURES
+from bueg_core.centrality.measures import BRIDGE_MEASURES, MEASURES
+from bueg_core.centrality.methods import METHODS
+from bueg_core.report.page import report_html
 from tests.paths import INPUTS
 
 
@@ -102,3 +110,21 @@ def test_an_examples_default_fit_is_computed_once(store):
     other = Store(example("symptoms"))
     other.start()
     assert other.fit is store.fit
+
+
+@pytest.mark.parametrize("shape", [(60, 2), (200, 5), (12, 20), (400, 45)])
+def test_every_page_draws_tiny_empty_and_wide_networks(shape):
+    table = pd.DataFrame(np.random.default_rng(1).normal(size=shape)).rename(columns=str)
+    store = Store(Source("noise", "data", table))
+    store.draws = 2000
+    store.start(wait=True)
+    for store.page in PAGES:
+        view = VIEWS[store.page](store)
+        for view.section in SECTIONS if store.page == "Compare" else []:
+            pn.panel(view).get_root()
+    for store.measure, store.method in zip(MEASURES + BRIDGE_MEASURES, METHODS[2:], strict=True):
+        store.selection = ["1"] if len(store.selection) == 2 else ["1", "0"]
+        assert all(figure(store) for name, figure in FIGURES.items() if name != "Groups")
+    assert until(lambda: not store.desk.activity)
+    assert store.desk.problem == ""
+    assert f"A network of {shape[1]} nodes" in report_html(store.fit, "edge_weights")

@@ -122,3 +122,23 @@ def test_importing_loads_no_plotting_library_and_compiles_nothing():
         "advance.signatures)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip() == "[] []"
+
+
+def test_a_forked_process_and_a_busy_pool_do_not_hang():
+    script = """
+import multiprocessing, os, threading
+import bueg_core as bueg
+data = bueg.load_example("bfi")[:300]
+def analyse(seed):
+    return len(bueg.estimate(data, draws=300, seed=seed).centrality())
+fit = bueg.estimate(data, draws=300)
+study = threading.Thread(target=bueg.check_coverage, args=(fit, None, 40))
+study.start()
+while study.is_alive():
+    analyse(1)
+print(multiprocessing.get_context("fork").Pool(1).map(analyse, [1]) if hasattr(os, "fork") else [100])
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120).stdout.strip()
+        == "[100]"
+    )

@@ -54,9 +54,8 @@ class Holding(Lesson):
         tasks = [Task(truth, self.sample, ESTIMATORS[self.approach], 0.95, (7, number)) for number in range(STUDIES)]
         if (self.approach, self.sample) not in _studies:
             results = []
-            for done, result in run_tasks(tasks, QUEUE.workers):
+            for _, result in run_tasks(tasks, QUEUE.workers, report):
                 results.append(result)
-                report(done + 1, STUDIES)
                 if (self.approach, self.sample) in _studies:  # another visitor got there first
                     break
             _studies.setdefault((self.approach, self.sample), np.array(results))

@@ -1,10 +1,9 @@
 """The draws after burn-in, and the networks and measures that follow from them. Nothing here knows a node's name."""
 
-from functools import cached_property
-
 import numpy as np
 
 from ..data.arrays import Booleans, Floats, Integers
+from ..data.caching import cached_property
 from ..sampler.draws import Draws, stored_count
 from ..sampler.evidence import Evidence
 from ..sampler.sandwich import partial_correlations

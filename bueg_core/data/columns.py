@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .arrays import Floats
+from .caching import cached_property
 from .cells import distinct_meanings, meaning
 
 MOST_LABELS = 12

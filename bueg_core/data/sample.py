@@ -1,11 +1,11 @@
 """The checked numbers that the estimators see."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from .arrays import Floats
+from .caching import cached_property
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The result of `estimate`: labelled tables over the draws."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from ..centrality.methods import interval, method_for
 from ..centrality.posterior import Posterior
 from ..centrality.predictability import predictability
 from ..data.arrays import Floats, Integers
+from ..data.caching import cached_property
 from ..data.errors import quoted
 from ..data.table import check_known
 from ..sampler.convergence import bulk_diagnostics, has_converged, tail_size

@@ -15,7 +15,7 @@ from ..centrality.summaries import Interval
 from ..data.cells import distinct_meanings, meaning
 from ..data.check import prepare
 from ..data.errors import DataError, counted
-from ..data.table import as_list, as_table, by_column, check_distinct, check_known, for_column
+from ..data.table import ByColumn, as_list, as_table, by_column, check_distinct, check_known, for_column
 from ..sampler.workers import Progress, part_of, reporting
 from .estimation import estimate
 from .fit import Fit
@@ -98,6 +98,10 @@ def split_rows(cells: pd.Series, missing: list[Any]) -> dict[Any, np.ndarray]:
     return {group: (keys == key)[places] for key, group in ordered}
 
 
+def _without(option: ByColumn, name: str) -> ByColumn:
+    return {key: items for key, items in option.items() if key != name} if isinstance(option, dict) else option
+
+
 def compare_groups(
     data: Any, by: str, columns: Any = None, seed: int | None = None, progress: Progress = None, **options: Any
 ) -> Comparison:
@@ -106,11 +110,11 @@ def compare_groups(
     check_known([by], list(table.columns))
     check_distinct(name for name in table.columns if name == by)
     codes = by_column(options.pop("missing_values", None))
+    options["levels"] = _without(by_column(options.get("levels")), by)
     groups = split_rows(table[by], for_column(codes, by))
     # All rows are checked together, so that every group has the same nodes and the same reading of its codes.
     others = None if columns is None else [name for name in map(str, as_list(columns)) if name != by]
-    item_codes = {name: items for name, items in codes.items() if name != by} if isinstance(codes, dict) else codes
-    whole = prepare(table.drop(columns=by), others, missing_values=item_codes, levels=options.get("levels"))
+    whole = prepare(table.drop(columns=by), others, missing_values=_without(codes, by), levels=options["levels"])
     notices = [notice for notice in whole.notices if not notice.startswith(("Imputed", "Dropped"))]
     if ungrouped := len(table) - sum(rows.sum() for rows in groups.values()):
         notices.append(f"Left out {counted(ungrouped, 'row')} with no value for '{by}'.")

@@ -5,10 +5,17 @@ The inverse of K is then A + wwᵀ/γ with w = u, but −1 at j. The arrays of C
 their triangle adds the last column back, takes the next one out and draws its edges.
 """
 
-from .lanes import Lanes, inner, most, rows, splat, sqrt, where
+from .lanes import Lanes, Rows, inner, most, rows, splat, sqrt, where
 from .special import log
 from .state import DIAGONAL_RATE, LOG_DET, SPIKE_ODDS, State, edge_index, row_start
 from .variates import gamma_above_one, normal, uniform
+
+
+@inner
+def _prepared(state: State) -> tuple[Rows, Rows, Rows, Rows, Rows]:
+    """What `_take_out` hands to `_draw_edges`: w, column j of the inverse, and each edge's variance, noise and bar."""
+    work = state.work
+    return rows(work[0]), rows(work[1]), rows(work[2]), rows(work[3]), rows(work[4])
 
 
 @inner
@@ -16,13 +23,7 @@ def _take_out(state: State, j: int, last: Lanes, spiked: bool) -> Lanes:
     """Read column j of the inverse, and prepare all that does not depend on this column's earlier draws."""
     p = len(state.k_diagonal)
     a_edges, a_diagonal, streams = rows(state.c_edges), rows(state.c_diagonal), rows(state.streams)
-    w, column, variance, noise, bar = (
-        rows(state.work[0]),
-        rows(state.work[1]),
-        rows(state.work[2]),
-        rows(state.work[3]),
-        rows(state.work[4]),
-    )
+    w, column, variance, noise, bar = _prepared(state)
     c = rows(state.s_diagonal)[j] + rows(state.shared)[DIAGONAL_RATE]
     odds = rows(state.shared)[SPIKE_ODDS]
     column[j] = a_diagonal[j] + w[j] * w[j] * last
@@ -50,13 +51,7 @@ def _draw_edges(state: State, j: int, last: Lanes, pivot: Lanes) -> Lanes:
     """Draw β entry by entry, leave u in w, and return βᵀu."""
     p = len(state.k_diagonal)
     k_edges, a_edges, a_diagonal = rows(state.k_edges), rows(state.c_edges), rows(state.c_diagonal)
-    w, column, variance, noise, bar = (
-        rows(state.work[0]),
-        rows(state.work[1]),
-        rows(state.work[2]),
-        rows(state.work[3]),
-        rows(state.work[4]),
-    )
+    w, column, variance, noise, bar = _prepared(state)
     u, change, beta = rows(state.work[5]), rows(state.work[6]), rows(state.work[7])
     c = rows(state.s_diagonal)[j] + rows(state.shared)[DIAGONAL_RATE]
     change[j] = beta[j] = u[j] = a_diagonal[j] = 0.0

@@ -25,6 +25,10 @@ def pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(CORES, thread_name_prefix="bueg")
 
 
+if hasattr(os, "register_at_fork"):  # a forked process has the pool but not its threads
+    os.register_at_fork(after_in_child=pool.cache_clear)
+
+
 def worker_count(workers: int | None) -> int:
     if workers is not None and workers < 1:
         raise ValueError(f"workers must be 1 or more, or None for all cores, not {workers}.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 
 from ..centrality.measures import MEASURES, as_edges, as_matrix, implied_precision, measure_networks, node_count
 from ..data.arrays import Floats
+from ..data.caching import cached_property
 from ..data.check import prepare
 from ..data.errors import DataError, quoted
 from ..data.examples import BUNDLED, load_example, load_network

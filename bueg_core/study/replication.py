@@ -1,6 +1,6 @@
 """One replication: draw a sample, estimate, and note what the metrics need."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -95,7 +95,9 @@ def _sandwich_width(sample: Sample, level: float) -> float:
     return float(np.mean(2 * critical_value(level) * (1 - edges**2) * np.sqrt(ratios / sample.n)))
 
 
-def simulated_posterior(sample: Sample, estimator: Estimator, seed: Sequence[int]) -> Posterior:
+def _simulated_posterior(
+    sample: Sample, estimator: Estimator, seed: Sequence[int], pulse: Callable[[], None]
+) -> Posterior:
     assert estimator.prior is not None
     run, evidence, _ = sample_posterior(
         sample,
@@ -105,13 +107,16 @@ def simulated_posterior(sample: Sample, estimator: Estimator, seed: Sequence[int
         robust=estimator.robust,
         seed=seed,
         workers=1,
-        report=lambda done, planned: None,
+        report=lambda done, planned: pulse(),
     )
     return Posterior(run.draws, estimator.burn_in, evidence, estimator.prior.spiked, workers=1)
 
 
-def replicate(task: Task) -> Floats:
-    """The EDGE_METRICS, followed by outputs × (estimate, lower, upper) × nodes, in one row."""
+def replicate(task: Task, pulse: Callable[[], None] = lambda: None) -> Floats:
+    """The EDGE_METRICS, followed by outputs × (estimate, lower, upper) × nodes, in one row.
+
+    `pulse` is called while it samples.
+    """
     truth, estimator = task.population, task.estimator
     sample = truth.sample(task.n, np.random.default_rng(task.entropy))
     if estimator.prior is None:
@@ -120,7 +125,7 @@ def replicate(task: Task) -> Floats:
         intervals = np.full((len(MEASURES), 3, len(truth.nodes)), np.nan)
         intervals[:, 0] = [measure_networks(edges[:, None], measure)[:, 0] for measure in MEASURES]
         return np.concatenate([_recovery(truth, edges, precision), [np.nan] * 3, intervals.ravel()])
-    posterior = simulated_posterior(sample, estimator, (*task.entropy, 1))
+    posterior = _simulated_posterior(sample, estimator, (*task.entropy, 1), pulse)
     scale = np.sqrt(np.diagonal(implied_precision(posterior.description.mean)))
     precision = (np.eye(len(scale)) - as_matrix(posterior.pruned)) * np.outer(scale, scale)
     _, lower, upper = posterior.edge_interval(task.level)

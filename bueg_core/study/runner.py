@@ -3,6 +3,7 @@
 import os
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from ..data.limits import MAX_ROWS
 from ..data.table import as_list
 from ..results.estimation import DEFAULT_PRIOR
 from ..results.settings import DEFAULT_BURN_IN, checked_prior, whole_number
-from ..sampler.workers import Progress, parallel_map, reporting, single_threaded_algebra
+from ..sampler.workers import Progress, Report, parallel_map, reporting, single_threaded_algebra
 from .ledger import Ledger, cell_key
 from .metrics import Study, summarise
 from .networks import population
@@ -41,13 +42,14 @@ def _on_cluster(tasks: list[Task], scheduler: str) -> Iterator[tuple[int, Floats
             yield from enumerate(future.result(), starts.pop(future))
 
 
-def run_tasks(tasks: list[Task], workers: int | None, scheduler: str | None = None) -> Iterator[tuple[int, Floats]]:
-    """Each task's place in the list and its result, as they finish."""
-    if scheduler:
-        yield from _on_cluster(tasks, scheduler)
-    else:
-        with single_threaded_algebra():
-            yield from enumerate(parallel_map(replicate, tasks, workers))
+def run_tasks(tasks: list[Task], workers: int | None, report: Report) -> Iterator[tuple[int, Floats]]:
+    """Each task's place in the list and its result. A single worker also reports within a task, so it can be paused."""
+    done = 0
+    task = partial(replicate, pulse=lambda: report(done, len(tasks))) if workers == 1 else replicate
+    with single_threaded_algebra():
+        for done, result in enumerate(parallel_map(task, tasks, workers), 1):
+            yield done - 1, result
+            report(done, len(tasks))
 
 
 def run_study(
@@ -123,7 +125,9 @@ def run_study(
             for key, (_, task) in zip(keys, cells, strict=True)
             for number in sorted(set(range(replications)) - ledger.finished(key))
         ]
-        for done, (place, result) in enumerate(run_tasks([task for _, task in due], workers, scheduler), 1):
+        tasks = [task for _, task in due]
+        results = _on_cluster(tasks, scheduler) if scheduler else run_tasks(tasks, workers, lambda *_: None)
+        for done, (place, result) in enumerate(results, 1):
             ledger.add(due[place][0], due[place][1].entropy[-1], result)
             report(total - len(due) + done, total)
         study = summarise(

@@ -47,13 +47,12 @@ def check_coverage(
     ]
     rows = []
     with reporting(progress, "Replications") as report:
-        for place, result in run_tasks(tasks, workers):
+        for place, result in run_tasks(tasks, workers, report):
             task = tasks[place]
             for (method, measure), (_, lower, upper) in zip(
                 estimator.outputs, split_results(task, result[None])[1], strict=True
             ):
                 covered = holds(lower, upper, task.population.centralities[measure])
                 rows.append((task.n, measure, method, covered.mean(), (upper - lower).mean()))
-            report(place + 1, len(tasks))
     table = pd.DataFrame(rows, columns=["n", "measure", "method", "coverage", "width"])
     return table.groupby(["n", "measure", "method"], sort=False, as_index=False).mean()

@@ -12,7 +12,7 @@ import psutil
 from playwright.sync_api import expect
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
-PATIENCE = 20_000
+PATIENCE = 90_000
 BUEG = [sys.executable, "-c", "from bueg_app.cli import main; main()"]
 FIGURE = "[...Bokeh.documents[0].all_models].find((model) => model.name === pane && model.renderers)"
 

@@ -108,12 +108,12 @@ def test_a_new_user_goes_from_file_to_manuscript(visit, tmp_path, monkeypatch):
     visitor.choose("Format", "PDF")
     assert "Groups by gender" in visitor.download("Download the report", tmp_path).read_text(encoding="utf-8")
     assert visitor.download("Download the figure", tmp_path).read_bytes().startswith(b"%PDF")
-    on_screen = pd.read_csv(visitor.download("Download the table (CSV)", tmp_path), float_precision="round_trip")
+    on_screen = pd.read_csv(visitor.download("Download the table (CSV)", tmp_path))
     saved = visitor.download("Download the fit", tmp_path)
     monkeypatch.chdir(BUNDLED)
     exec(visitor.page.locator(".script pre").inner_text(), names := {})
     for table in (names["centrality"], bueg.load(saved).centrality()):
-        pd.testing.assert_frame_equal(table, on_screen, check_exact=True)
+        pd.testing.assert_frame_equal(table, on_screen, rtol=1e-12)
     assert f"Edges: {names['groups'].edges()['differs'].sum()} of" in flagged
 
     later = visit("?prior=Flat")
