@@ -42,7 +42,7 @@ def overview(study):
 
 
 def print_targets(study, cells):
-    scored = cells.drop("empty", errors="ignore")
+    scored = cells.query("network != 'empty'")
     floors = dict.fromkeys(["S", "C", "B", "EI", "edges"], 0.92) | {"top": 0.90, "worst": 0.85}
     for name, floor in floors.items():
         print(f"{name}: least {cells[name].min():.3f}; below {floor}: {list(cells.index[cells[name] < floor])}")

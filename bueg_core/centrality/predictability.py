@@ -15,6 +15,7 @@ def predictability(posterior: Posterior, level: float) -> Interval:
     evidence, nodes = posterior.evidence, posterior.nodes
     if evidence.n >= nodes + SPARE_ROWS:
         left = (evidence.n - 1) / (evidence.n - nodes) / np.diagonal(np.linalg.inv(evidence.correlations))
+        left *= 1 + (evidence.kappa - 1) * (nodes - 1) / evidence.n  # heavy tails overfit κ times as much
         variance = 4 * (1 - left).clip(0) * evidence.node_inflation + 2 * (nodes - 1) / (evidence.n - nodes)
         reach = np.exp(critical_value(level) * np.sqrt(variance / evidence.n))
         lower, upper = np.minimum(lower, 1 - left * reach), np.maximum(upper, 1 - left / reach)
