@@ -61,12 +61,14 @@ def start(browser, _):
 
 def explore_actions(visitor):
     places = np.transpose([visitor.drawn("pane-network", "nodes", axis) for axis in "xy"])
-    ends = np.array([visitor.drawn("pane-network", "edges", column)[-8:] for column in ("x0", "y0", "x1", "y1")]).T
     yield (
         "select a node",
         np.median([timed(visitor, lambda place=place: visitor.tap("pane-network", *place)) for place in places[:5]]),
     )
-    edges = [timed(visitor, lambda end=end: visitor.tap("pane-network", *(end[:2] + end[2:]) / 2)) for end in ends[-3:]]
+    others = [
+        name for name in visitor.menu("Node").locator("option").all_text_contents() if name != visitor.chosen("Node")
+    ]
+    edges = [timed(visitor, lambda name=name: visitor.choose("Edge to", name)) for name in others[:3]]
     yield "select an edge", np.median(edges)
     yield (
         "burn-in",
@@ -132,16 +134,20 @@ def of_size(size):
         visitor = arrive(browser, url)
         with tempfile.TemporaryDirectory() as folder:
             survey(*map(int, size.split(",")), seed=7).to_csv(path := Path(folder) / "survey.csv", index=False)
+            began = time.perf_counter()
             visitor.upload(path)
             visitor.sees("verdict", "survey.csv")
-        yield "upload to network", timed(visitor, visitor.page.get_by_role("button", name="the network").click)
+        visitor.page.get_by_role("button", name="the network").click()
+        visitor.sees("headline", "survey.csv")
+        yield "upload to network", 1000 * (time.perf_counter() - began)
+        visitor.page.wait_for_timeout(2000)
         yield from explore_actions(visitor)
         visitor.leave()
 
     return part
 
 
-def main(parts=("start", "explore", "pages", "lessons", "8,100", "60,3000", "150,3000", "25,100000")):
+def main(parts=("start", "explore", "pages", "lessons", "8,100", "60,3000", "25,100000", "150,3000")):
     with sync_playwright() as playwright, server(stdout=subprocess.DEVNULL) as process:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         arrive(browser, process.url).leave()

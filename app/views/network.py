@@ -1,5 +1,6 @@
 """The network pane."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,12 +8,13 @@ import panel as pn
 import param
 
 from bueg_core.plots import networks
-from bueg_core.plots.chart import Chart
+from bueg_core.plots.chart import Chart, Layer
 
 from ..store import Store
 from .chart_pane import ChartPane
 from .widgets import control
 
+MOST_NAMES = 60  # beyond this many nodes, only the most central are named, and hovering names the rest
 REACH = 12  # pixels within which a tap hits an edge
 
 
@@ -36,6 +38,20 @@ def nearest(chart: Chart, x: float, y: float, width: float, height: float) -> li
     return [int(np.hypot(*(places - end[distance.argmin()]).T).argmin()) for end in (start, stop)]
 
 
+def _decluttered(chart: Chart) -> Chart:
+    names, sizes = chart.layers["names"], chart.layers["nodes"].data["size"]
+    if len(sizes) <= MOST_NAMES:
+        return chart
+    named = set(np.argsort(-sizes)[: MOST_NAMES // 3])
+    texts = [text if node in named else "" for node, text in enumerate(names.data["text"])]
+    edges = chart.layers["edges"].data
+    layers = {
+        "names": Layer("labels", names.data | {"text": texts, "size": np.full(len(sizes), 12.0)}),
+        "edges": Layer("segments", edges | {"alpha": edges["alpha"] / 2}),
+    }
+    return replace(chart, layers=chart.layers | layers)
+
+
 class NetworkPane(pn.viewable.Viewer):
     rings = param.Boolean(False, label="Predictability rings")
 
@@ -52,9 +68,10 @@ class NetworkPane(pn.viewable.Viewer):
 
     def _draw(self) -> None:
         store = self.store
-        self._chart = networks.network(
+        chart = networks.network(
             store.fit, store.measure, store.shown_method, store.level, store.shown_communities, self.rings, store.places
         )
+        self._chart = _decluttered(chart)
         self._mark()
 
     def _mark(self) -> None:

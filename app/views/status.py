@@ -31,7 +31,7 @@ class Activity(pn.custom.JSComponent):
 
     _stylesheets: ClassVar[list[str]] = [
         """
-        .activity { display: flex; gap: 10px; align-items: center; justify-content: flex-end;
+        .doing { display: flex; gap: 10px; align-items: center; justify-content: flex-end;
           height: 44px; font-size: 13px; visibility: hidden; opacity: 0; }
         .busy { visibility: visible; opacity: 1; transition: opacity 0.15s 0.25s; }
         span { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
@@ -42,7 +42,7 @@ class Activity(pn.custom.JSComponent):
     ]
     _esm = """
     export function render({ model }) {
-      const row = Object.assign(document.createElement("div"), { className: "activity" });
+      const row = Object.assign(document.createElement("div"), { className: "doing" });
       row.innerHTML = '<span role="status"></span><progress aria-label="Progress"></progress><button>Cancel</button>';
       const [text, bar, cancel] = row.children;
       function show() {

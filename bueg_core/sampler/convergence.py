@@ -60,23 +60,19 @@ def _r_hat(chains: Floats) -> float:
 
 
 def _effective_size(chains: Floats) -> float:
-    """Geyer's initial monotone sequence. Lags are summed one by one, since it ends after a few."""
+    """Geyer's initial monotone sequence."""
     centred, within, whole = _spread(chains)
     if whole < 1e-20:
         return float(chains.size)
-
-    def correlation(lag: int) -> float:
-        covariance = float(np.einsum("ij,ij->", centred[:, lag:], centred[:, :-lag])) / chains.size if lag else within
-        return 1 - (within - covariance) / whole
-
-    time, ceiling = -1.0, np.inf
-    for lag in range(0, chains.shape[1] - 3, 2):
-        even = correlation(lag)
-        ceiling = min(ceiling, even + correlation(lag + 1))
-        if ceiling <= 0:
-            time += max(even, 0)
-            break
-        time += 2 * ceiling
+    length = chains.shape[1]
+    padded = 1 << (2 * length - 1).bit_length()
+    spectrum = np.fft.rfft(centred.astype(np.float32), padded)
+    covariances = np.fft.irfft((spectrum.real**2 + spectrum.imag**2).sum(axis=0), padded)[: length - 2] / chains.size
+    correlations = 1 - (within - covariances.astype(float)) / whole
+    correlations[0] = 1
+    pairs = np.minimum.accumulate(correlations[:-1:2] + correlations[1::2])
+    count = int(np.count_nonzero(pairs > 0))
+    time = 2 * pairs[:count].sum() - 1 + (max(correlations[2 * count], 0) if count < len(pairs) else 0)
     return float(chains.size / max(time, 1 / np.log10(chains.size)))
 
 

@@ -40,13 +40,15 @@ def test_a_long_job_shows_its_time_can_be_cancelled_and_stops_when_its_visitor_l
     visitor = visit("?draws=100000")
     visitor.sees("headline", "25 nodes")
     visitor.flip("Treat answers as ordinal")
-    visitor.sees("activity", "s left")
+    visitor.sees("doing", "s left")
+    expect(visitor.page.get_by_role("button", name="Cancel")).to_be_in_viewport()
+    wait_until(lambda: visitor.page.locator(".doing").evaluate("(e) => e.checkVisibility({ opacityProperty: true })"))
     visitor.click("Cancel")
     expect(visitor.page.get_by_role("switch", name="Treat answers as ordinal")).not_to_be_checked()
     visitor.leave()
 
     visitor = visit("?draws=100000&ordinal=True&burn_in=20000&prior=Lasso")  # a minute and a half of work
-    visitor.sees("activity", "left")
+    visitor.sees("doing", "left")
     before = sum(app.cpu_times()[:2])
     visitor.leave()
     wait_until(lambda: app.cpu_percent(1) < 15)
