@@ -42,7 +42,7 @@ def dashboard() -> Any:
     body = switched(store.param.page, lambda name: VIEWS[name](store))
     page = pmui.Page(
         title="BUEG",
-        header=[pn.Row(tabs, Activity(store.desk), sizing_mode="stretch_width")],
+        header=[pn.Row(tabs, Activity(store.desk, "white"), sizing_mode="stretch_width")],
         sidebar=[Sidebar(store)],
         main=[pn.Column(problem(store.desk), body, sizing_mode="stretch_width", margin=(4, 10))],
         sidebar_width=290,

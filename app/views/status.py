@@ -34,8 +34,8 @@ class Activity(pn.custom.JSComponent):
         .doing { display: flex; gap: 10px; align-items: center; justify-content: flex-end;
           height: 44px; font-size: 13px; visibility: hidden; opacity: 0; }
         .busy { visibility: visible; opacity: 1; transition: opacity 0.15s 0.25s; }
-        span { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
-        progress { width: 90px; flex: none; accent-color: #E69F00; }
+        span { color: var(--text); overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+        progress { width: 90px; height: 8px; flex: none; appearance: auto; accent-color: #E69F00; }
         button { font: inherit; padding: 4px 12px; border: 1px solid #C4C4C4; border-radius: 4px;
           background: white; cursor: pointer; }
         """
@@ -59,10 +59,9 @@ class Activity(pn.custom.JSComponent):
     }
     """
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(
-            text=desk.activity, sizing_mode="stretch_width", height=44, margin=(0, 8), styles={"min-width": "0"}
-        )
+    def __init__(self, desk: Desk, colour: str = "inherit") -> None:
+        styles = {"min-width": "0", "--text": colour}
+        super().__init__(text=desk.activity, sizing_mode="stretch_width", height=44, margin=(0, 8), styles=styles)
         self._desk = desk
         desk.param.watch(lambda *_: self.param.update(text=desk.activity, share=desk.share), ["activity", "share"])
 
