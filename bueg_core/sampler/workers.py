@@ -68,6 +68,8 @@ def reporting(progress: Progress, label: str) -> Iterator[Report]:
         with tqdm(desc=label, delay=0 if progress else 2, leave=False, mininterval=0.5, unit="") as bar:
 
             def report(done: int, planned: int) -> None:
+                if bar.total is None:
+                    bar.unpause()  # time spent compiling would distort the forecast
                 bar.total = planned
                 bar.update(done - bar.n)
 
