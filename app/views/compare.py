@@ -17,8 +17,6 @@ from .priors import Priors
 from .status import veiled
 from .widgets import Text, heading, switched
 
-MOST_MATRIX_NODES = 80
-
 
 def _nodes(store: Store) -> Any:
     answer, gallery = Text(css_classes=["most-central"]), Gallery()
@@ -33,7 +31,7 @@ def _nodes(store: Store) -> Any:
         gallery.display(
             [
                 intervals.ranks(*arguments),
-                *([intervals.differences(*arguments)] if len(store.fit.nodes) <= MOST_MATRIX_NODES else []),
+                *([intervals.differences(*arguments)] if len(store.fit.nodes) <= intervals.MOST_MATRIX_NODES else []),
             ]
         )
 

@@ -64,13 +64,14 @@ def ranks(posterior: Posterior, measure: str, level: float, communities: Integer
     best = np.maximum.accumulate(np.where(tied[:, :-1], 0, place), axis=1)
     worst = np.minimum.accumulate(np.where(tied[:, 1:], nodes, place)[:, ::-1], axis=1)[:, ::-1]
 
-    def rank_quantile(places: Integers, share: float) -> Floats:
+    def rank_quantiles(places: Integers, *shares: float) -> list[Floats]:
         tally = np.bincount((order * nodes + places).ravel(), minlength=nodes * nodes).reshape(nodes, nodes)
-        return (tally.cumsum(axis=1) < share * count).sum(axis=1) + 1
+        return [(tally.cumsum(axis=1) < share * count).sum(axis=1) + 1 for share in shares]
 
-    median = (rank_quantile(best, 0.5) + rank_quantile(worst, 0.5)) / 2
+    lower, best_median = rank_quantiles(best, tail(level), 0.5)
+    upper, worst_median = rank_quantiles(worst, 1 - tail(level), 0.5)
     top = np.bincount(order.ravel(), ((best == 0) / (worst + 1.0)).ravel(), nodes) / count
-    return Interval(median, rank_quantile(best, tail(level)), rank_quantile(worst, 1 - tail(level))), top
+    return Interval((best_median + worst_median) / 2, lower, upper), top
 
 
 def _all_pairs(draws: Floats, gaps: Floats, level: float, workers: int | None) -> Floats:

@@ -34,6 +34,7 @@ from .chart import (
     segments,
 )
 
+MOST_MATRIX_NODES = 80  # a page leaves out a larger matrix of differences
 ORDERS = ("estimate", "width", "data")
 
 

@@ -17,7 +17,6 @@ from ..results.sampling import monitor_diagnostics
 from . import prose
 
 MOST_ROWS = 500
-MOST_MATRIX_NODES = 80
 
 
 def table_html(table: pd.DataFrame, most: int = MOST_ROWS) -> str:
@@ -68,7 +67,7 @@ def _sections(
         "Which node is strongest?": (
             [
                 intervals.ranks(fit, level=level),
-                *([intervals.differences(fit, level=level)] if len(fit.nodes) <= MOST_MATRIX_NODES else []),
+                *([intervals.differences(fit, level=level)] if len(fit.nodes) <= intervals.MOST_MATRIX_NODES else []),
             ],
             {"Ranks": fit.ranks(level=level)},
         ),

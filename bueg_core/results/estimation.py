@@ -83,6 +83,6 @@ def estimate(
         seed=seed,
     )
     fit = Fit(sample.nodes, settings, run.draws, evidence, sample.descriptions, sample.notices, run, workers)
-    if converged:
-        fit.converged = True
+    if converged is not None:
+        fit.converged = converged
     return fit

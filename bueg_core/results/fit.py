@@ -15,7 +15,7 @@ from ..data.arrays import Floats, Integers
 from ..data.caching import cached_property
 from ..data.errors import quoted
 from ..data.table import check_known
-from ..sampler.convergence import bulk_diagnostics, has_converged, tail_size
+from ..sampler.convergence import bulk_diagnostics, tail_size
 from ..sampler.draws import Draws, stored_count
 from ..sampler.evidence import Evidence
 from ..sampler.run import Run
@@ -23,7 +23,7 @@ from ..sampler.workers import Progress, parallel_map, reporting
 from . import conversions
 from .communities import assign_communities
 from .notices import convergence_notice, posterior_notices
-from .sampling import lengthen, monitor_diagnostics
+from .sampling import all_converged, lengthen
 from .settings import Settings, whole_number
 from .tables import edge_name, edge_names, network_table, pair_columns
 from .trace import Trace
@@ -63,9 +63,7 @@ class Fit:
     @cached_property
     def converged(self) -> bool:
         """Whether log det K and every strength have an R-hat below 1.01 and an effective size of 400 or more."""
-        return all(
-            has_converged(*pair) for pair in monitor_diagnostics(self.draws, self.settings["burn_in"], self.workers)
-        )
+        return all_converged(self.draws, self.settings["burn_in"], self.workers)
 
     @cached_property
     def notices(self) -> list[str]:

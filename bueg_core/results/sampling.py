@@ -76,6 +76,10 @@ def monitor_diagnostics(draws: Draws, burn_in: int, workers: int | None) -> Iter
     return parallel_map(bulk_diagnostics, draws.monitors[-2::-1, burn_in:], workers)
 
 
+def all_converged(draws: Draws, burn_in: int, workers: int | None) -> bool:
+    return all(has_converged(*pair) for pair in monitor_diagnostics(draws, burn_in, workers))
+
+
 def check_sample(sample: Sample, prior: Prior, ordinal: bool, chains: int) -> None:
     nodes = len(sample.nodes)
     if sample.n < (fewest := prior.fewest_rows(nodes)):
@@ -132,10 +136,7 @@ def sample_posterior(
     if draws:
         return run, evidence, None
     cap = min(LONGEST_EXTENSION * kept, MAX_SWEEPS // chains - burn_in)
-    while (
-        not (converged := all(has_converged(*pair) for pair in monitor_diagnostics(run.draws, burn_in, workers)))
-        and kept < cap
-    ):
+    while not (converged := all_converged(run.draws, burn_in, workers)) and kept < cap:
         kept = min(2 * kept, cap)
         run = lengthen(run, burn_in, kept, workers, report_all)
     return run, evidence, converged
