@@ -1,3 +1,4 @@
+import hashlib
 import json
 import zipfile
 
@@ -35,6 +36,29 @@ def test_a_version_1_file_opens_whole():
     assert fit.data_notices == ["These data are simulated."]
     np.testing.assert_allclose(fit.edges()["mean"], np.load(VERSION_1)["stored"][:3, 20:].mean(axis=(1, 2)), atol=1e-6)
     assert "300 participants" in CliRunner().invoke(main, ["fit", str(VERSION_1)]).output
+
+
+def test_a_version_1_file_gives_each_draw_its_name():
+    assert hashlib.sha256(VERSION_1.read_bytes()).hexdigest().startswith("ea5ad06c549370e0")
+    archive, named = np.load(VERSION_1), bueg.load(VERSION_1).to_arviz()["posterior"]
+    stored, monitors = archive["stored"][:, 20:], archive["monitors"][:, 20:]
+    expected = {
+        "partial_correlation": stored[:3],
+        "predictability": stored[3:6],
+        "closeness": stored[6:9],
+        "betweenness": stored[9:],
+        "strength": monitors[:3],
+        "shrinkage": monitors[4],
+    }
+    for name, draws in expected.items():
+        np.testing.assert_array_equal(named[name].T, draws)
+
+
+@pytest.mark.parametrize("path", sorted(VERSION_1.with_suffix("").glob("*.csv")), ids=lambda path: path.stem)
+def test_a_version_1_file_gives_its_pinned_tables(path):
+    fit, pinned = bueg.load(VERSION_1), pd.read_csv(path)
+    table = fit.centrality(path.stem) if path.stem in ("paper", "edge_weights") else getattr(fit, path.stem)()
+    pd.testing.assert_frame_equal(table[pinned.columns].reset_index(drop=True), pinned, check_dtype=False, rtol=1e-5)
 
 
 def test_no_file_grows_with_the_participants(tmp_path):

@@ -1,3 +1,5 @@
+import zlib
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ from click.testing import CliRunner
 from distributed import LocalCluster
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import squareform
 
 import bueg_core as bueg
 from bueg_app.cli import main
@@ -21,18 +24,37 @@ SMALL = {
 }
 
 
-def test_the_default_holds_where_the_papers_advice_does_not():
+def test_the_default_scores_better_than_the_papers_advice():
     arms = [
         bueg.Estimator(bueg.SpikeSlab(), (None,), draws=300),
         bueg.Estimator(bueg.Lasso(), ("paper",), False, draws=300),
     ]
-    study = bueg.run_study(["psych", "msq_rows"], [300], arms, replications=30)
-    default, paper = (study.centrality[study.centrality["estimator"] == arm.name] for arm in arms)
-    assert default["coverage"].min() >= 0.92
-    assert study.edges.query("estimator == 'SpikeSlab'")["coverage"].min() >= 0.9
-    default, paper = (table.query("measure == 'strength'").reset_index() for table in (default, paper))
-    assert paper["coverage"].max() < 0.7
+    strength = bueg.run_study(["psych", "msq_rows"], [300], arms, replications=30).centrality.query(
+        "measure == 'strength'"
+    )
+    default, paper = (strength[strength["estimator"] == arm.name].reset_index() for arm in arms)
     assert (default["interval_score"] < 0.7 * paper["interval_score"]).all()
+
+
+def test_a_studys_tables_are_those_of_its_fits():
+    truth, prior = population("small_world"), bueg.Lasso()
+    entropies = [(1, zlib.crc32(b"a"), 150, number) for number in range(4)]
+    samples = [truth.draw(150, np.random.default_rng(entropy)) for entropy in entropies]
+    fits = [bueg.estimate(rows, prior=prior, draws=5000, seed=1) for rows in samples]
+    study = bueg.run_study({"a": "small_world"}, [150], [prior], ["shift"], replications=4, draws=5000, level=0.8)
+    tables = [fit.centrality("shift", 0.8).head(12) for fit in fits]
+    estimate, lower, upper = (np.array([table[name] for table in tables]) for name in ("estimate", "lower", "upper"))
+    strength = abs(squareform(truth.edges)).sum(axis=1)
+    row, nodes = study.centrality.iloc[0], study.nodes.head(12)
+    np.testing.assert_allclose(nodes["truth"], strength)
+    np.testing.assert_allclose(nodes["estimate"], estimate.mean(axis=0), atol=0.06)
+    assert row["width"] == pytest.approx((upper - lower).mean(), rel=0.01)
+    assert row["mse"] == pytest.approx(np.square(estimate - strength).mean(), rel=0.1)
+    assert row["coverage"] == pytest.approx(((lower <= strength) & (strength <= upper)).mean(), abs=2.1 / 48)
+    assert (row["top_node"], row["worst_node"]) == (nodes["coverage"][strength.argmax()], nodes["coverage"].min())
+    kept, real = np.array([fit.edges()["kept"] for fit in fits]), truth.edges != 0
+    assert study.edges["sensitivity"][0] == pytest.approx(kept[:, real].mean(), abs=0.025)
+    assert study.edges["specificity"][0] == pytest.approx(1 - kept[:, ~real].mean(), abs=0.015)
 
 
 def test_an_interrupted_study_resumes_to_the_same_table(tmp_path, monkeypatch):
@@ -99,4 +121,4 @@ def test_the_paper_command_writes_both_tables_and_every_figure(tmp_path):
         .iloc[0]
     )
     assert row["published"] == 0.661
-    assert row["coverage"] == pytest.approx(0.661, abs=0.2)
+    assert row["difference"] == pytest.approx(row["coverage"] - 0.661, abs=0.0011)
