@@ -131,8 +131,8 @@ def fit(
 ) -> None:
     """Estimate the network of FILE and print its centralities."""
     import bueg_core as bueg
-    from bueg_core.centrality.methods import DEFAULT_METHOD, PAPER_CAUTION, method_for
-    from bueg_core.centrality.summaries import tail
+    from bueg_core.networks.methods import DEFAULT_METHOD, PAPER_CAUTION, method_for
+    from bueg_core.networks.summaries import tail
     from bueg_core.report.tables import TABLE_NAMES
 
     with _plain_errors():

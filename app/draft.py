@@ -10,7 +10,7 @@ import pandas as pd
 import bueg_core as bueg
 from bueg_core.data.check import ANSWERS, prepare, survey
 from bueg_core.data.columns import Column, Kind
-from bueg_core.data.reading import read_bytes
+from bueg_core.data.files.reading import read_bytes
 from bueg_core.data.sample import Sample
 from bueg_core.data.table import for_column
 from bueg_core.results.saving import SUFFIX, read_fit

@@ -4,12 +4,12 @@ from typing import Any
 
 import param
 
-from bueg_core.centrality.measures import BRIDGE_MEASURES, MEASURES
-from bueg_core.centrality.methods import METHODS
+from bueg_core.compute.lanes import LANES
+from bueg_core.models.priors import PRIORS, Prior, RatePrior
+from bueg_core.networks.measures import BRIDGE_MEASURES, MEASURES
+from bueg_core.networks.methods import METHODS
 from bueg_core.plots.chart import in_words
 from bueg_core.results.settings import Settings as FitSettings
-from bueg_core.sampler.lanes import LANES
-from bueg_core.sampler.priors import PRIORS, Prior, RatePrior
 
 from .source import DEFAULT_OPTIONS
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 import bueg_core as bueg
-from bueg_core.data.arrays import Floats
+from bueg_core.compute.arrays import Floats
 from bueg_core.data.table import ByColumn
 from bueg_core.plots.positions import positions
 from bueg_core.results.settings import DEFAULT_BURN_IN

@@ -6,13 +6,13 @@ from typing import Any
 import param
 
 import bueg_core as bueg
-from bueg_core.centrality.measures import BRIDGE_MEASURES
-from bueg_core.centrality.methods import method_for
+from bueg_core.compute.workers import Report
 from bueg_core.data.examples import EXAMPLES
+from bueg_core.models.gaussian.sweeps import advance
+from bueg_core.networks.measures import BRIDGE_MEASURES
+from bueg_core.networks.methods import method_for
 from bueg_core.plots.distributions import telling_edge
 from bueg_core.report.script import estimate_lines, python_lines
-from bueg_core.sampler.sweeps import advance
-from bueg_core.sampler.workers import Report
 
 from .desk import Desk
 from .jobs import QUEUE

@@ -11,9 +11,9 @@ import numpy as np
 
 import bueg_core as bueg
 from benchmarks.measuring import in_r, seconds, show, survey
-from bueg_core.sampler.lanes import LANES, lane_array, rows
-from bueg_core.sampler.priors import PRIORS
-from bueg_core.sampler.run import Run
+from bueg_core.compute.lanes import LANES, lane_array, rows
+from bueg_core.mcmc.run import Run
+from bueg_core.models.priors import PRIORS
 from bueg_core.study.networks import Population
 
 BFI = bueg.load_example("bfi").dropna().astype(int)

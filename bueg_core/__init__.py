@@ -7,7 +7,8 @@ from .classical.resampling import bootstrap
 from .data.correlations import Correlations
 from .data.errors import DataError
 from .data.examples import load_example
-from .data.reading import read
+from .data.files.reading import read
+from .models.priors import Flat, Horseshoe, Lasso, SpikeSlab
 from .report.page import write_report
 from .report.tables import write_tables
 from .results.estimation import estimate
@@ -16,7 +17,6 @@ from .results.groups import compare_groups
 from .results.saving import load, save
 from .results.sensitivity import prior_sensitivity
 from .results.tables import node_centrality
-from .sampler.priors import Flat, Horseshoe, Lasso, SpikeSlab
 from .study.networks import random_network
 from .study.replication import Estimator
 from .study.runner import run_study

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import squareform
 
 import bueg_core as bueg
-from bueg_core.centrality.measures import MEASURES
 from bueg_core.data.examples import load_network
+from bueg_core.networks.measures import MEASURES
 from tests.naive import centrality as naive
 from tests.paths import REFERENCE
 

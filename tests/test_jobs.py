@@ -16,8 +16,8 @@ from bueg_app.source import Source, example
 from bueg_app.store import PAGES, Store
 from bueg_app.views.compare import SECTIONS
 from bueg_app.views.export import FIGURES
-from bueg_core.centrality.measures import BRIDGE_MEASURES, MEASURES
-from bueg_core.centrality.methods import METHODS
+from bueg_core.networks.measures import BRIDGE_MEASURES, MEASURES
+from bueg_core.networks.methods import METHODS
 from bueg_core.report.page import report_html
 from tests.paths import INPUTS
 

@@ -4,8 +4,8 @@ from numba import njit
 from scipy import special as exact
 from scipy import stats
 
-from bueg_core.sampler import special, variates
-from bueg_core.sampler.lanes import rows, splat
+from bueg_core.compute import special, variates
+from bueg_core.compute.lanes import rows, splat
 
 
 @njit(error_model="numpy")

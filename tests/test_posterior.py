@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 import bueg_core as bueg
-from bueg_core.sampler.convergence import bulk_diagnostics
-from bueg_core.sampler.sandwich import partial_correlations, sandwich_ratios
+from bueg_core.mcmc.convergence import bulk_diagnostics
+from bueg_core.models.gaussian.sandwich import partial_correlations, sandwich_ratios
 from tests.naive.sampler import lasso_draws
 from tests.paths import REFERENCE
 

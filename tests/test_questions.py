@@ -7,7 +7,7 @@ from scipy.spatial.distance import squareform
 from scipy.stats import rankdata
 
 import bueg_core as bueg
-from bueg_core.centrality.measures import MEASURES
+from bueg_core.networks.measures import MEASURES
 from bueg_core.results.communities import prefix
 from bueg_core.study.networks import Population, population
 

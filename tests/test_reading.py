@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import bueg_core as bueg
 from bueg_core.data import limits
 from bueg_core.data.check import prepare
-from bueg_core.data.reading import read_bytes
+from bueg_core.data.files.reading import read_bytes
 from tests.paths import INPUTS
 
 

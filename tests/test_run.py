@@ -9,7 +9,7 @@ import pytest
 from arviz_stats.base import array_stats
 
 import bueg_core as bueg
-from bueg_core.sampler import draws as storage
+from bueg_core.mcmc import draws as storage
 
 
 @pytest.mark.parametrize("options", [{"chains": 3}, {"chains": 20}, {"ordinal": True}])
@@ -117,7 +117,7 @@ def test_bad_settings_are_named(clean, options, word):
 
 def test_importing_loads_no_plotting_library_and_compiles_nothing():
     script = (
-        "import sys, bueg_core; from bueg_core.sampler.sweeps import advance; "
+        "import sys, bueg_core; from bueg_core.models.gaussian.sweeps import advance; "
         "print(sorted({'holoviews', 'bokeh', 'matplotlib', 'panel', 'networkx'} & set(sys.modules)), "
         "advance.signatures)"
     )

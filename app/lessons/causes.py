@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import param
 
+from bueg_core.compute.workers import Report
+from bueg_core.models.gaussian.sandwich import partial_correlations
 from bueg_core.plots.chart import BLUE, Chart, lines
-from bueg_core.sampler.sandwich import partial_correlations
-from bueg_core.sampler.workers import Report
 
 from .lesson import TRIANGLE, Lesson, Outcome, triangle
 

@@ -7,12 +7,12 @@ import numpy as np
 import param
 
 import bueg_core as bueg
-from bueg_core.data.arrays import Floats
+from bueg_core.compute.arrays import Floats
+from bueg_core.compute.workers import Report
+from bueg_core.mcmc.convergence import has_converged
 from bueg_core.plots.chart import covering
 from bueg_core.plots.distributions import trace_chart
 from bueg_core.results.trace import Trace
-from bueg_core.sampler.convergence import has_converged
-from bueg_core.sampler.workers import Report
 
 from .lesson import Lesson, Outcome
 

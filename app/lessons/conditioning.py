@@ -3,9 +3,9 @@
 import numpy as np
 import param
 
-from bueg_core.centrality.measures import as_matrix
+from bueg_core.compute.workers import Report
+from bueg_core.networks.measures import as_matrix
 from bueg_core.plots.chart import BLUE, HIGHLIGHT, INK, WHITE, Axis, Chart, points, segments
-from bueg_core.sampler.workers import Report
 from bueg_core.study.networks import of_network
 
 from .lesson import SIZE, Lesson, Outcome, triangle

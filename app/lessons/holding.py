@@ -4,9 +4,9 @@ import numpy as np
 import param
 
 import bueg_core as bueg
-from bueg_core.data.arrays import Floats
+from bueg_core.compute.arrays import Floats
+from bueg_core.compute.workers import Report
 from bueg_core.plots.chart import BLUE, INK, RED, Axis, Chart, Key, covering, segments
-from bueg_core.sampler.workers import Report
 from bueg_core.study.metrics import holds, split_results
 from bueg_core.study.networks import population
 from bueg_core.study.replication import Task

@@ -6,10 +6,10 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 import param
 
-from bueg_core.data.arrays import Floats
+from bueg_core.compute.arrays import Floats
+from bueg_core.compute.workers import Report
 from bueg_core.plots.chart import WHITE, Chart, labels
 from bueg_core.plots.networks import plain_network
-from bueg_core.sampler.workers import Report
 
 TRIANGLE = np.array([[-0.8, -0.6], [0.0, 0.75], [0.8, -0.6]])
 SIZE = (400, 400)

@@ -5,10 +5,10 @@ import pandas as pd
 import param
 
 import bueg_core as bueg
-from bueg_core.centrality.measures import as_matrix, implied_precision
-from bueg_core.data.arrays import Floats
+from bueg_core.compute.arrays import Floats
+from bueg_core.compute.workers import Report
+from bueg_core.networks.measures import as_matrix, implied_precision
 from bueg_core.plots.chart import BLUE, PALE, RED, WHITE, Chart, blend, boxes, labels, names_axis
-from bueg_core.sampler.workers import Report
 
 from .lesson import Lesson, Outcome, triangle
 

@@ -6,7 +6,7 @@ from typing import Any
 import panel as pn
 import param
 
-from bueg_core.centrality.methods import method_for
+from bueg_core.networks.methods import method_for
 from bueg_core.plots import intervals
 from bueg_core.plots.chart import shortened
 

@@ -7,11 +7,11 @@ import panel as pn
 import param
 
 import bueg_core as bueg
-from bueg_core.centrality.measures import MEASURES
 from bueg_core.classical.glasso import select_precision
+from bueg_core.models.gaussian.sandwich import partial_correlations
+from bueg_core.networks.measures import MEASURES
 from bueg_core.plots import checks
 from bueg_core.plots.networks import plain_network
-from bueg_core.sampler.sandwich import partial_correlations
 
 from ..jobs import QUEUE
 from ..store import Store

@@ -13,8 +13,8 @@ from markupsafe import Markup
 from bueg_core.data.choosing import choose_columns, split_list
 from bueg_core.data.errors import NeedsOptionError
 from bueg_core.data.examples import EXAMPLES
+from bueg_core.data.files.reading import SUFFIXES, TEXT
 from bueg_core.data.limits import MAX_BYTES
-from bueg_core.data.reading import SUFFIXES, TEXT
 from bueg_core.report.page import table_html
 from bueg_core.results.sampling import expected_seconds
 from bueg_core.results.saving import SUFFIX

@@ -5,7 +5,7 @@ from typing import Any
 import panel as pn
 from markupsafe import Markup
 
-from bueg_core.centrality.methods import DEFAULT_METHOD, PAPER_CAUTION
+from bueg_core.networks.methods import DEFAULT_METHOD, PAPER_CAUTION
 from bueg_core.report.prose import headline
 
 from ..store import Store

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from bueg_core.centrality.methods import PAPER_CAUTION
+from bueg_core.networks.methods import PAPER_CAUTION
 from bueg_core.report.prose import CAUTIONS, REFERENCES
 
 from ..store import Store

@@ -4,8 +4,8 @@ from typing import Any
 
 import panel as pn
 
+from bueg_core.models.priors import RatePrior
 from bueg_core.plots.distributions import hyperprior
-from bueg_core.sampler.priors import RatePrior
 
 from ..settings import PAPER, RATE_SETTINGS, SAMPLING, SUMMARY
 from ..store import Store

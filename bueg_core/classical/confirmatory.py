@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..centrality.measures import as_edges, as_matrix
-from ..centrality.summaries import critical_value
-from ..data.arrays import Booleans, Floats
+from ..compute.arrays import Booleans, Floats
 from ..data.correlations import check_positive_definite
 from ..data.errors import DataError
 from ..data.table import check_known
+from ..models.gaussian.sandwich import partial_correlations
+from ..networks.measures import as_edges, as_matrix
+from ..networks.summaries import critical_value
 from ..results.tables import network_table, pair_columns, read_network
-from ..sampler.sandwich import partial_correlations
 from .glasso import classical_sample
 from .solver import maximum_likelihood, misfit
 

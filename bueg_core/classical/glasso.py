@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..centrality.measures import as_edges
-from ..data.arrays import Floats
+from ..compute.arrays import Floats
+from ..compute.lanes import LANES
 from ..data.check import prepare
 from ..data.errors import DataError
 from ..data.sample import Sample
+from ..models.gaussian.sandwich import partial_correlations
+from ..networks.measures import as_edges
 from ..results.tables import network_table, node_centrality, pair_columns
-from ..sampler.lanes import LANES
-from ..sampler.sandwich import partial_correlations
 from .solver import maximum_likelihood, misfit, penalised_precisions
 
 PENALTY_SHARES = np.geomspace(1, 0.01, 100)

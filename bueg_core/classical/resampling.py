@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..centrality.measures import MEASURES, measure_networks
-from ..centrality.summaries import tail
-from ..data.arrays import Floats, Integers
+from ..compute.arrays import Floats, Integers
+from ..compute.workers import Progress, parallel_map, reporting, single_threaded_algebra
 from ..data.dependence import pairwise_correlations
 from ..data.errors import DataError
 from ..data.sample import Sample
+from ..models.gaussian.sandwich import partial_correlations
+from ..networks.measures import MEASURES, measure_networks
+from ..networks.summaries import tail
 from ..results.settings import checked_seed, whole_number
-from ..sampler.sandwich import partial_correlations
-from ..sampler.workers import Progress, parallel_map, reporting, single_threaded_algebra
 from .glasso import GlassoFit, classical_sample, glasso_fit, select_precision
 
 DROPPED_SHARES = np.linspace(0.05, 0.75, 10)

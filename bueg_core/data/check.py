@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .arrays import Floats
+from ..compute.arrays import Floats
 from .codes import suspect_codes
 from .columns import Column, Kind, in_context, label_sets, recognise
 from .correlations import Correlations, check_positive_definite, correlation_matrix, looks_like_matrix

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from .arrays import Floats
+from ..compute.arrays import Floats
 from .columns import Column
 
 LONGEST_SCALE = 10

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .arrays import Floats
-from .caching import cached_property
+from ..compute.arrays import Floats
+from ..compute.caching import cached_property
 from .cells import distinct_meanings, meaning
 
 MOST_LABELS = 12

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .arrays import Floats
+from ..compute.arrays import Floats
 from .cells import meaning
 from .errors import DataError, quoted
 from .limits import MAX_NODES, check_nodes

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats
+from ..compute.arrays import Floats
 from .errors import DataError, listed, quoted
 from .sample import standardise
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .arrays import Floats
-from .caching import cached_property
+from ..compute.arrays import Floats
+from ..compute.caching import cached_property
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from .errors import DataError, quoted
+from .files.reading import read
 from .limits import check_shape
-from .reading import read
 
 ByColumn: TypeAlias = list[Any] | dict[str, list[Any]] | None
 """An option that is one list for all columns, or a list for each of some columns."""

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ..centrality.summaries import describe
-from ..data.arrays import Floats
+from ..compute.arrays import Floats
+from ..models.priors import RatePrior
+from ..networks.summaries import describe
 from ..results.fit import Fit
 from ..results.trace import Trace
-from ..sampler.priors import RatePrior
 from .chart import (
     BLUE,
     GREEN,

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..centrality.methods import method_for
 from ..data.table import as_list
+from ..networks.methods import method_for
 from ..results.fit import Fit
 from ..results.tables import edge_name
 from .chart import (

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import Floats
+from ..compute.arrays import Floats
 from ..results.fit import Fit
 from ..results.groups import Comparison
 from ..results.tables import edge_name, pair_columns

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..centrality.measures import as_matrix
-from ..data.arrays import Floats
+from ..compute.arrays import Floats
+from ..models.gaussian.sandwich import partial_correlations, ridge_precision
+from ..networks.measures import as_matrix
 from ..results.fit import Fit
-from ..sampler.sandwich import partial_correlations, ridge_precision
 
 SPACING = 1.6  # the least distance between nodes, times the square root of their number
 

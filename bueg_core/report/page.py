@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..centrality.methods import DEFAULT_METHOD, PAPER_CAUTION
+from ..networks.methods import DEFAULT_METHOD, PAPER_CAUTION
 from ..plots import distributions, intervals, networks
 from ..plots.chart import Chart
 from ..results.files import write_atomically

@@ -4,10 +4,10 @@ import platform
 from importlib.metadata import version
 from typing import Any
 
-from ..centrality.methods import DEFAULT_METHOD
 from ..data.errors import listed
+from ..models.priors import RatePrior
+from ..networks.methods import DEFAULT_METHOD
 from ..results.fit import Fit
-from ..sampler.priors import RatePrior
 
 CAUTIONS = {
     "A missing edge is no evidence of independence.": "It may only be too small to detect with these participants.",

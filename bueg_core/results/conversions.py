@@ -3,7 +3,7 @@
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from ..centrality.measures import MEASURES
+from ..networks.measures import MEASURES
 from .tables import edge_names
 
 if TYPE_CHECKING:

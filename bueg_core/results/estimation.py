@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from ..compute.workers import Progress, reporting
 from ..data.check import prepare
 from ..data.table import as_list, by_column
-from ..sampler.priors import Prior, SpikeSlab
-from ..sampler.workers import Progress, reporting
+from ..models.priors import Prior, SpikeSlab
 from .fit import Fit
 from .sampling import sample_posterior
 from .settings import DEFAULT_BURN_IN, MAX_CHAINS, Settings, checked_prior, checked_seed, whole_number

@@ -6,20 +6,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..centrality import contrasts
-from ..centrality.measures import BRIDGE_MEASURES, MEASURES, PATH_MEASURES
-from ..centrality.methods import interval, method_for
-from ..centrality.posterior import Posterior
-from ..centrality.predictability import predictability
-from ..data.arrays import Floats, Integers
-from ..data.caching import cached_property
+from ..compute.arrays import Floats, Integers
+from ..compute.caching import cached_property
+from ..compute.workers import Progress, parallel_map, reporting
 from ..data.errors import quoted
 from ..data.table import check_known
-from ..sampler.convergence import bulk_diagnostics, tail_size
-from ..sampler.draws import Draws, stored_count
-from ..sampler.evidence import Evidence
-from ..sampler.run import Run
-from ..sampler.workers import Progress, parallel_map, reporting
+from ..mcmc.convergence import bulk_diagnostics, tail_size
+from ..mcmc.draws import Draws, stored_count
+from ..mcmc.run import Run
+from ..models.gaussian.evidence import Evidence
+from ..networks import contrasts
+from ..networks.measures import BRIDGE_MEASURES, MEASURES, PATH_MEASURES
+from ..networks.methods import interval, method_for
+from ..networks.posterior import Posterior
+from ..networks.predictability import predictability
 from . import conversions
 from .communities import assign_communities
 from .notices import convergence_notice, posterior_notices

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..centrality.contrasts import edges_between, measure_between, total_strength_between
-from ..centrality.measures import BRIDGE_MEASURES, MEASURES
-from ..centrality.posterior import Posterior
-from ..centrality.summaries import Interval
+from ..compute.workers import Progress, part_of, reporting
 from ..data.cells import distinct_meanings, meaning
 from ..data.check import prepare
 from ..data.errors import DataError, counted
 from ..data.table import ByColumn, as_list, as_table, by_column, check_distinct, check_known, for_column
-from ..sampler.workers import Progress, part_of, reporting
+from ..networks.contrasts import edges_between, measure_between, total_strength_between
+from ..networks.measures import BRIDGE_MEASURES, MEASURES
+from ..networks.posterior import Posterior
+from ..networks.summaries import Interval
 from .estimation import estimate
 from .fit import Fit
 from .settings import checked_seed

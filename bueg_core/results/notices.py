@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..centrality.measures import as_matrix
-from ..centrality.posterior import Posterior
-from ..centrality.span import may_be_in_pieces
 from ..data.errors import quoted
-from ..sampler.convergence import ESS_FLOOR, R_HAT_LIMIT
+from ..mcmc.convergence import ESS_FLOOR, R_HAT_LIMIT
+from ..networks.measures import as_matrix
+from ..networks.posterior import Posterior
+from ..networks.span import may_be_in_pieces
 from .sampling import monitor_diagnostics
 
 NOTABLE_KAPPA = 1.05

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from ..centrality.paths import path_measures
+from ..compute.lanes import LANES
+from ..compute.workers import Report, parallel_map, pool, worker_count
 from ..data.errors import DataError
 from ..data.limits import MAX_LATENT_CELLS
 from ..data.sample import Sample
-from ..sampler.convergence import bulk_diagnostics, has_converged
-from ..sampler.draws import Draws, stored_count, thinning
-from ..sampler.evidence import PILOT_SWEEPS, Evidence, weigh
-from ..sampler.lanes import LANES
-from ..sampler.priors import Prior
-from ..sampler.run import Run, sweep_work
-from ..sampler.workers import Report, parallel_map, pool, worker_count
+from ..mcmc.convergence import bulk_diagnostics, has_converged
+from ..mcmc.draws import Draws, stored_count, thinning
+from ..mcmc.run import Run, sweep_work
+from ..models.gaussian.evidence import PILOT_SWEEPS, Evidence, weigh
+from ..models.priors import Prior
+from ..networks.paths import path_measures
 from .settings import DEFAULT_BURN_IN, DEFAULT_DRAWS, LONGEST_EXTENSION, MAX_SWEEPS, check_length
 
 SECONDS_PER_WORK = 1.2e-9

@@ -11,12 +11,12 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..data.arrays import Floats
+from ..compute.arrays import Floats
 from ..data.errors import DataError
 from ..data.limits import MAX_NODES
-from ..sampler.draws import Draws, stored_count, stored_parameters
-from ..sampler.evidence import Evidence
-from ..sampler.priors import PRIORS
+from ..mcmc.draws import Draws, stored_count, stored_parameters
+from ..models.gaussian.evidence import Evidence
+from ..models.priors import PRIORS
 from .files import replacing
 from .fit import Fit
 from .settings import MAX_CHAINS, Settings, check_length, whole_number

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from ..compute.workers import Progress, part_of, reporting
 from ..data.check import prepare
-from ..sampler.priors import PRIORS, Prior, RatePrior
-from ..sampler.workers import Progress, part_of, reporting
+from ..models.priors import PRIORS, Prior, RatePrior
 from .estimation import estimate
 from .settings import checked_seed
 

@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import TypedDict
 
 from ..data.table import ByColumn
-from ..sampler.priors import PRIORS, Prior
+from ..models.priors import PRIORS, Prior
 
 DEFAULT_BURN_IN = 250
 DEFAULT_DRAWS = 10_000  # over all chains

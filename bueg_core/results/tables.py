@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..centrality.measures import MEASURES, as_edges, as_matrix, measure_networks
-from ..data.arrays import Floats
+from ..compute.arrays import Floats
 from ..data.errors import DataError
 from ..data.table import as_table
+from ..networks.measures import MEASURES, as_edges, as_matrix, measure_networks
 
 
 def pair_columns(names: Sequence[str], kind: str = "node") -> dict[str, np.ndarray]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.arrays import Floats, Integers
-from ..sampler.convergence import bulk_diagnostics
-from ..sampler.draws import stored_count
+from ..compute.arrays import Floats, Integers
+from ..mcmc.convergence import bulk_diagnostics
+from ..mcmc.draws import stored_count
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..data.arrays import Floats
+from ..compute.arrays import Floats
 from .replication import Task
 
 LEDGER_NAME = "replications.sqlite"

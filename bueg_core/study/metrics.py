@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..centrality.summaries import tail
-from ..data.arrays import Booleans, Floats
+from ..compute.arrays import Booleans, Floats
+from ..networks.summaries import tail
 from ..results.spreadsheets import write_csv
 from .replication import EDGE_METRICS, Task, correlation
 

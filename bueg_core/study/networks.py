@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..centrality.measures import MEASURES, as_edges, as_matrix, implied_precision, measure_networks, node_count
-from ..data.arrays import Floats
-from ..data.caching import cached_property
+from ..compute.arrays import Floats
+from ..compute.caching import cached_property
 from ..data.check import prepare
 from ..data.errors import DataError, quoted
 from ..data.examples import BUNDLED, load_example, load_network
 from ..data.sample import Sample
 from ..data.table import as_table
+from ..models.gaussian.sandwich import partial_correlations
+from ..networks.measures import MEASURES, as_edges, as_matrix, implied_precision, measure_networks, node_count
 from ..results.settings import whole_number
 from ..results.tables import network_table, read_network
-from ..sampler.sandwich import partial_correlations
 
 SMALLEST_EIGENVALUE = 0.15  # of I − Ω in a generated network
 RESAMPLING_TRIES = 100

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..centrality.methods import METHODS
 from ..data.examples import BUNDLED
-from ..sampler.priors import Horseshoe, Lasso
+from ..models.priors import Horseshoe, Lasso
+from ..networks.methods import METHODS
 from .metrics import Study
 from .networks import STAND_INS
 from .replication import GLASSO, Estimator

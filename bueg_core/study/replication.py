@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..centrality.measures import MEASURES, as_matrix, implied_precision, measure_networks
-from ..centrality.methods import interval, method_for
-from ..centrality.posterior import Posterior
-from ..centrality.summaries import critical_value
 from ..classical.glasso import select_precision
-from ..data.arrays import Floats
+from ..compute.arrays import Floats
 from ..data.sample import Sample
+from ..models.gaussian.sandwich import partial_correlations, ridge_precision, sandwich_ratios
+from ..models.priors import Prior
+from ..networks.measures import MEASURES, as_matrix, implied_precision, measure_networks
+from ..networks.methods import interval, method_for
+from ..networks.posterior import Posterior
+from ..networks.summaries import critical_value
 from ..results.sampling import sample_posterior
-from ..sampler.priors import Prior
-from ..sampler.sandwich import partial_correlations, ridge_precision, sandwich_ratios
 from .networks import Population
 
 GLASSO = "ebic_glasso"

@@ -8,14 +8,14 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ..centrality.methods import DEFAULT_METHOD
-from ..centrality.summaries import tail
-from ..data.arrays import Floats
+from ..compute.arrays import Floats
+from ..compute.workers import Progress, Report, parallel_map, reporting, single_threaded_algebra
 from ..data.limits import MAX_ROWS
 from ..data.table import as_list
+from ..networks.methods import DEFAULT_METHOD
+from ..networks.summaries import tail
 from ..results.estimation import DEFAULT_PRIOR
 from ..results.settings import DEFAULT_BURN_IN, checked_prior, whole_number
-from ..sampler.workers import Progress, Report, parallel_map, reporting, single_threaded_algebra
 from .ledger import Ledger, cell_key
 from .metrics import Study, summarise
 from .networks import population

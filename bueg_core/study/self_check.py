@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..compute.workers import Progress, reporting
 from ..data.limits import MAX_ROWS
 from ..data.table import as_list
 from ..results.fit import Fit
 from ..results.settings import whole_number
-from ..sampler.workers import Progress, reporting
 from .metrics import holds, split_results
 from .networks import Population
 from .replication import Estimator, Task

@@ -1,1 +1,0 @@
-"""Centrality measures on stacks of networks, and the methods that turn their draws into intervals."""

@@ -1,0 +1,107 @@
+"""Random numbers in lanes. Each lane has a stream of its own."""
+
+from typing import Any
+
+import numpy as np
+from numba.extending import intrinsic
+
+from .arrays import Floats
+from .lanes import (
+    BITS,
+    LANES,
+    VECTOR,
+    Lanes,
+    Rows,
+    any_lane,
+    inner,
+    lane_array,
+    lanes,
+    least,
+    most,
+    pointer,
+    splat,
+    sqrt,
+    where,
+)
+from .special import exp, log, normal_cdf, normal_quantile
+
+
+def new_streams(rng: np.random.Generator) -> Floats:
+    """The state that `uniform` advances: four words a lane, kept in a lane array as raw bits."""
+    streams = lane_array(4)
+    streams.view(np.uint64)[:] = rng.bit_generator.random_raw((4, LANES))
+    return streams
+
+
+@intrinsic
+def uniform(_: Any, streams: Any) -> Any:
+    """Strictly between 0 and 1, from Blackman and Vigna's xoshiro256+."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        start = builder.bitcast(values[0], BITS.as_pointer())
+        places = [builder.gep(start, [BITS.element(word)]) for word in range(4)]
+        a, b, c, d = (builder.load(place, align=8) for place in places)
+        bits = builder.add(a, d)
+        c, d = builder.xor(c, a), builder.xor(d, b)
+        rotated = builder.or_(builder.shl(d, BITS(45)), builder.lshr(d, BITS(19)))
+        following = builder.xor(a, d), builder.xor(b, c), builder.xor(c, builder.shl(b, BITS(17))), rotated
+        for word, place in zip(following, places, strict=True):
+            builder.store(word, place, align=8)
+        one_to_two = builder.or_(builder.lshr(bits, BITS(12)), BITS(0x3FF << 52))
+        return builder.fsub(builder.bitcast(one_to_two, VECTOR), VECTOR(1 - 2.0**-53))
+
+    return lanes(pointer), generate
+
+
+@inner
+def normal(streams: Rows) -> Lanes:
+    return normal_quantile(uniform(streams))
+
+
+@inner
+def exponential(streams: Rows) -> Lanes:
+    return -log(uniform(streams))
+
+
+@inner
+def gamma_above_one(shape: Lanes, streams: Rows) -> Lanes:
+    """Marsaglia and Tsang (2000), for a shape of 1 or more. Lanes that reject draw again."""
+    d = shape - 1 / 3
+    c = 1.0 / sqrt(9.0 * d)
+    result = splat(-1.0)
+    while any_lane(result < 0.0):
+        z = normal(streams)
+        root = 1.0 + c * z
+        v = most(root * root * root, 1e-300)
+        rejected = log(uniform(streams)) > 0.5 * z * z + d * (1.0 - v + log(v))
+        result = where(result < 0.0, where(rejected, -1.0, d * v), result)
+    return result
+
+
+@inner
+def gamma(shape: Lanes, streams: Rows) -> Lanes:
+    """Rate 1, any shape."""
+    return gamma_above_one(shape + 1.0, streams) * exp(log(uniform(streams)) / shape)
+
+
+@inner
+def laplace_precision(rate: Lanes, value: Lanes, streams: Rows) -> Lanes:
+    """The precision of the normal behind a Laplace(rate) value: InverseGaussian(rate / |value|, rate²).
+
+    This is Michael, Schucany and Haas's method, arranged so that a value near 0 loses no digits.
+    """
+    z = normal(streams)
+    half, size = 0.5 * z * z + 1e-30, rate * abs(value)
+    root = size + half + sqrt(half * (half + 2.0 * size))
+    first = uniform(streams) * (root + size) <= root
+    return where(first, rate * rate, root) / where(first, root, value * value)
+
+
+@inner
+def truncated_normal(lower: Lanes, upper: Lanes, streams: Rows) -> Lanes:
+    """A standard normal between two bounds, drawn in the lower tail, where probabilities keep their digits."""
+    mirror = lower + upper > 0.0
+    low, high = where(mirror, -upper, lower), where(mirror, -lower, upper)
+    below = normal_cdf(low)
+    z = least(most(normal_quantile(below + uniform(streams) * (normal_cdf(high) - below)), low), high)
+    return where(mirror, -z, z)

@@ -1,0 +1,97 @@
+"""R-hat and effective sample sizes, after Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021).
+
+arviz-stats gives the same numbers, but takes two seconds to import, and every run checks its own convergence.
+"""
+
+from functools import lru_cache
+from statistics import NormalDist
+
+import numpy as np
+
+from ..compute.arrays import Floats, Integers
+from ..compute.lanes import kernel
+
+R_HAT_LIMIT = 1.01
+ESS_FLOOR = 400
+FEWEST_SWEEPS = 8
+
+
+@lru_cache(maxsize=4)
+def _normal_scores(count: int) -> Floats:
+    """The score of each rank from 1 to `count`, in half steps for ties."""
+    shares = (np.arange(2, 2 * count + 1) / 2 - 3 / 8) / (count + 1 / 4)
+    return np.fromiter(map(NormalDist().inv_cdf, shares.tolist()), float)
+
+
+@kernel
+def _assign_scores(values: Floats, order: Integers, scores: Floats, result: Floats) -> None:
+    first = 0
+    for last in range(len(order)):
+        if last + 1 == len(order) or values[order[last + 1]] != values[order[first]]:
+            for place in range(first, last + 1):
+                result[order[place]] = scores[first + last]
+            first = last + 1
+
+
+def _rank_normalised(chains: Floats) -> Floats:
+    values, result = chains.ravel(), np.empty(chains.size)
+    _assign_scores(values, values.argsort(), _normal_scores(chains.size), result)
+    return result.reshape(chains.shape)
+
+
+def _split(trace: Floats) -> Floats:
+    """Half-chains × sweeps, from sweeps × chains."""
+    half = len(trace) // 2
+    return np.concatenate([trace[:half].T, trace[-half:].T]).astype(float, order="C")
+
+
+def _spread(chains: Floats) -> tuple[Floats, float, float]:
+    """The centred chains, the variance within chains, and the estimate of the whole variance."""
+    means = chains.mean(axis=1, keepdims=True)
+    centred = chains - means
+    squares = float(np.einsum("ij,ij->", centred, centred)) / chains.size
+    length = chains.shape[1]
+    return centred, squares * length / (length - 1), squares + float(means.var(ddof=1))
+
+
+def _r_hat(chains: Floats) -> float:
+    _, within, whole = _spread(chains)
+    return (whole / within) ** 0.5 if within > 1e-20 else np.inf if whole > 1e-20 else np.nan
+
+
+def _effective_size(chains: Floats) -> float:
+    """Geyer's initial monotone sequence."""
+    centred, within, whole = _spread(chains)
+    if whole < 1e-20:
+        return float(chains.size)
+    length = chains.shape[1]
+    padded = 1 << (2 * length - 1).bit_length()
+    spectrum = np.fft.rfft(centred.astype(np.float32), padded)
+    covariances = np.fft.irfft((spectrum.real**2 + spectrum.imag**2).sum(axis=0), padded)[: length - 2] / chains.size
+    correlations = 1 - (within - covariances.astype(float)) / whole
+    correlations[0] = 1
+    pairs = np.minimum.accumulate(correlations[:-1:2] + correlations[1::2])
+    count = int(np.count_nonzero(pairs > 0))
+    time = 2 * pairs[:count].sum() - 1 + (max(correlations[2 * count], 0) if count < len(pairs) else 0)
+    return float(chains.size / max(time, 1 / np.log10(chains.size)))
+
+
+def bulk_diagnostics(trace: Floats) -> tuple[float, float]:
+    """R-hat and the bulk effective size of sweeps × chains. R-hat is NaN for a value that never moves."""
+    if len(trace) < FEWEST_SWEEPS:
+        return np.nan, np.nan
+    chains = _split(trace)
+    bulk, folded = _rank_normalised(chains), _rank_normalised(abs(chains - np.median(chains)))
+    return float(np.fmax(_r_hat(bulk), _r_hat(folded))), _effective_size(bulk)
+
+
+def tail_size(trace: Floats) -> float:
+    """The smaller effective size of the 5% and the 95% point."""
+    if len(trace) < FEWEST_SWEEPS:
+        return np.nan
+    chains = _split(trace)
+    return min(_effective_size((chains <= point).astype(float)) for point in np.quantile(trace, [0.05, 0.95]))
+
+
+def has_converged(r_hat: float, size: float) -> bool:
+    return size >= ESS_FLOOR and not r_hat >= R_HAT_LIMIT

@@ -1,0 +1,1 @@
+"""The Gaussian graphical model of independent rows, with missing and ordinal answers."""

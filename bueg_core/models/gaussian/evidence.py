@@ -1,0 +1,94 @@
+"""What the data say without a prior: their correlations, and how precise those are."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...compute.arrays import Floats
+from ...compute.lanes import LANES
+from ...compute.workers import Report
+from ...data.dependence import DETERMINED, determined_error, tightest_set
+from ...data.sample import Sample, standardise
+from ...mcmc.draws import Draws
+from ...mcmc.run import Run
+from ..priors import Lasso
+from .sandwich import partial_correlations, ridge_precision, sandwich_ratios
+from .state import unpack
+
+PILOT_SWEEPS = 120
+PILOT_LOOKS = range(65, PILOT_SWEEPS + 1, 5)
+SANDWICH_CELLS = 130_000  # a small sample takes several completions, or κ would vary with the seed
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """An inflation is a variance as a multiple of that for `n` complete normal rows. The sampler divides n by κ."""
+
+    n: int
+    correlations: Floats
+    kappa: float
+    edge_inflation: Floats
+    node_inflation: Floats  # of log(1 − R²)
+
+
+def _pilot(sample: Sample, ordinal: bool, seed: Any, report: Report) -> tuple[Floats, list[Floats]]:
+    """The correlation matrices of many completions of the data, and the imputed answers of enough of them."""
+    run = Run.start(sample, Lasso(), LANES, 1.0, ordinal, seed)
+    (state, gaps, _), looks = run.groups[0], []
+    imputations: list[Floats] = []
+    wanted = min(max(SANDWICH_CELLS // (sample.n * len(sample.nodes)), 1), 4 * LANES)
+
+    def look(_: Draws, sweep: int) -> None:
+        report(sweep, PILOT_SWEEPS)
+        if sweep in PILOT_LOOKS:
+            looks.append(unpack(state.s_edges, state.s_diagonal) / run.weight)
+            if gaps:
+                imputations.extend(gaps.imputed.T[: wanted - len(imputations)].copy())
+
+    replace(run, chunk=PILOT_LOOKS.step if run.chunk >= PILOT_LOOKS.step else 1).continued(PILOT_SWEEPS, 1, look)
+    return np.concatenate(looks), imputations
+
+
+def _completed_ratios(sample: Sample, imputations: list[Floats]) -> tuple[Floats, Floats]:
+    """The completions' mean sandwich ratios. Imputed answers are normal, which hides their share of the excess."""
+    completed = sample.standardised()
+    absent, ratios = np.isnan(completed), []
+    for imputed in imputations:
+        completed[absent] = imputed
+        scores = standardise(completed)
+        ratios.append(sandwich_ratios(scores, scores.T @ scores / sample.n))
+    edges, nodes = (np.mean(part, axis=0) for part in zip(*ratios, strict=True))
+    answered = (1 - absent.mean(axis=0)).clip(0.5)
+    both = np.outer(answered, answered)[np.triu_indices(len(answered), 1)]
+    return 1 + (edges - 1) / both, 1 + (nodes - 1) / answered**2
+
+
+def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Any, report: Report) -> Evidence:
+    """Missing and ordinal answers need a short pilot run, whose completions are combined by Rubin's rules."""
+    count, n = len(sample.nodes), sample.n
+    edges: Floats = np.ones(count * (count - 1) // 2)
+    nodes: Floats = np.ones(count)
+    if not (sample.missing_cells or ordinal):
+        if robust and sample.values is not None:
+            edges, nodes = sandwich_ratios(sample.standardised(), sample.correlations)
+        kappa = max(float(edges.mean()), 1.0)  # one edge's own ratio is too noisy to trust below the mean
+        return Evidence(n, sample.correlations, kappa, edges.clip(kappa), nodes.clip(1))
+
+    completions, imputations = _pilot(sample, ordinal, seed, report)
+    correlations = completions.mean(axis=0)
+    if n > count + 2:
+        left, involved = tightest_set(correlations, n)
+        if left < DETERMINED:
+            raise determined_error([sample.nodes[i] for i in involved])
+    precisions = ridge_precision(completions, n)
+    partial, diagonal = partial_correlations(precisions), np.diagonal(precisions, axis1=1, axis2=2)
+    edge_loss = n * partial.var(axis=0) / (1 - partial.mean(axis=0) ** 2) ** 2
+    node_loss = n * np.log(diagonal).var(axis=0) / (4 * (1 - 1 / diagonal.mean(axis=0)).clip(1 / n))
+    if robust and not ordinal:
+        edges, nodes = _completed_ratios(sample, imputations)
+    # Dividing S by κ does not widen the imputations' share of the variance, so the excess makes up for it.
+    missing_information = float(np.mean(edge_loss / (1 + edge_loss)))
+    excess = max(float(edges.mean()) - 1, 0.0)
+    inflation = edges.clip(1 + excess) * (1 + edge_loss), nodes.clip(1) * (1 + node_loss)
+    return Evidence(n, correlations, 1 + excess * (1 + missing_information), *inflation)

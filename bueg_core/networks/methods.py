@@ -1,0 +1,46 @@
+"""The interval methods by name."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ..compute.arrays import Integers
+from ..data.errors import quoted
+from .paper import edge_weights, shift, simple
+from .posterior import Posterior
+from .span import span
+from .summaries import Interval
+
+DEFAULT_METHOD = "span"
+
+_METHODS: dict[str, Callable[[Posterior, str, float, Integers | None], Interval]] = {
+    "span": span,
+    "simple": simple,
+    "shift": shift,
+    "edge_weights": partial(edge_weights, between=True, within=True),
+    "edge_weights_between_paths": partial(edge_weights, between=True, within=False),
+    "edge_weights_within_paths": partial(edge_weights, between=False, within=True),
+    "edge_weights_independent": partial(edge_weights, between=False, within=False),
+}
+METHODS = ("span", "paper", *list(_METHODS)[1:])
+
+PAPER_CAUTION = (
+    "The paper's methods need thousands of participants and a sparse network. With a few hundred, their 95% "
+    "intervals for strength often hold the truth less than half of the time."
+)
+
+
+def method_for(method: str | None, measure: str) -> str | None:
+    """The method that a name stands for under this measure, or None if it does not cover the measure."""
+    method = method or DEFAULT_METHOD
+    if method not in METHODS:
+        raise ValueError(f"There is no method {method!r}. There are {quoted(METHODS)}.")
+    if method == "paper":
+        return "simple" if measure == "betweenness" else "shift"
+    return None if method.startswith("edge_weights") and measure not in ("strength", "closeness") else method
+
+
+def interval(
+    posterior: Posterior, method: str, measure: str, level: float, communities: Integers | None = None
+) -> Interval:
+    """`method` is a result of `method_for`."""
+    return _METHODS[method](posterior, measure, level, communities)

@@ -1,1 +1,0 @@
-"""The Gibbs sampler: a sample in, draws of the network out."""
