@@ -6,7 +6,8 @@ W is the fitted covariance. Row j of B holds node j's lasso regression on the ot
 import numpy as np
 
 from ..compute.arrays import Booleans, Floats
-from ..compute.lanes import LANES, Lanes, Rows, any_lane, inner, kernel, lane_array, least, most, rows, splat
+from ..compute.compiling import inner, kernel
+from ..compute.lanes import LANES, Lanes, Rows, any_lane, lane_array, least, most, rows, splat
 
 MOST_PASSES = 5000
 

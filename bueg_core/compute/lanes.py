@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
@@ -24,12 +24,6 @@ FLAGS = ir.VectorType(ir.IntType(1), LANES)
 # These exist in compiled code alone.
 Lanes: TypeAlias = Any
 Rows: TypeAlias = Any
-
-kernel: Any = njit(nogil=True, cache=True, error_model="numpy")
-"""Compiles a function that Python calls."""
-
-inner: Any = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
-"""Compiles a function that only kernels call."""
 
 
 class _Primitive(types.Type):

@@ -2,7 +2,8 @@
 
 import math
 
-from .lanes import Lanes, binary_exponent, inner, least, most, polynomial, power_of_two, sqrt, where
+from .compiling import inner
+from .lanes import Lanes, binary_exponent, least, most, polynomial, power_of_two, sqrt, where
 
 LN2 = math.log(2)
 SQRT2 = math.sqrt(2)

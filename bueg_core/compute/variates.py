@@ -6,6 +6,7 @@ import numpy as np
 from numba.extending import intrinsic
 
 from .arrays import Floats
+from .compiling import inner
 from .lanes import (
     BITS,
     LANES,
@@ -13,7 +14,6 @@ from .lanes import (
     Lanes,
     Rows,
     any_lane,
-    inner,
     lane_array,
     lanes,
     least,

@@ -9,7 +9,7 @@ from statistics import NormalDist
 import numpy as np
 
 from ..compute.arrays import Floats, Integers
-from ..compute.lanes import kernel
+from ..compute.compiling import kernel
 
 R_HAT_LIMIT = 1.01
 ESS_FLOOR = 400

@@ -7,7 +7,8 @@ path when the detour through it is no longer.
 import numpy as np
 
 from ..compute.arrays import Floats
-from ..compute.lanes import LANES, Rows, inner, kernel, lane_array, least, rows, splat, where
+from ..compute.compiling import inner, kernel
+from ..compute.lanes import LANES, Rows, lane_array, least, rows, splat, where
 from ..models.gaussian.state import edge_index, row_start
 
 TIE = 1e-13  # lengths this close, relatively, differ by rounding alone

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compute.arrays import Floats
-from ..compute.lanes import kernel
+from ..compute.compiling import kernel
 
 
 class Interval(NamedTuple):

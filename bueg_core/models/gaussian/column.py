@@ -5,7 +5,8 @@ The inverse of K is then A + wwᵀ/γ with w = u, but −1 at j. The arrays of C
 their triangle adds the last column back, takes the next one out and draws its edges.
 """
 
-from ...compute.lanes import Lanes, Rows, inner, most, rows, splat, sqrt, where
+from ...compute.compiling import inner
+from ...compute.lanes import Lanes, Rows, most, rows, splat, sqrt, where
 from ...compute.special import log
 from ...compute.variates import gamma_above_one, normal, uniform
 from .state import DIAGONAL_RATE, LOG_DET, SPIKE_ODDS, State, edge_index, row_start

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compute.arrays import Floats
-from ...compute.lanes import inner, lane_array, rows, sqrt
+from ...compute.compiling import inner
+from ...compute.lanes import lane_array, rows, sqrt
 from .state import State, edge_index, row_start
 
 

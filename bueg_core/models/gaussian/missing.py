@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compute.arrays import Floats, Integers
-from ...compute.lanes import inner, lane_array, rows
+from ...compute.compiling import inner
+from ...compute.lanes import lane_array, rows
 from ...compute.variates import normal
 from .latent import Moments, new_moments, regress, update_scatter
 from .state import State

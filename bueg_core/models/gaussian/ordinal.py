@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compute.arrays import Floats
-from ...compute.lanes import inner, lane_array, rows, splat, sqrt
+from ...compute.compiling import inner
+from ...compute.lanes import lane_array, rows, splat, sqrt
 from ...compute.variates import truncated_normal
 from .latent import Moments, new_moments, regress, update_scatter
 from .state import State

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compute.arrays import Floats
-from ...compute.lanes import LANES, inner, lane_array
+from ...compute.compiling import inner
+from ...compute.lanes import LANES, lane_array
 from ...compute.variates import new_streams
 
 # Rows of `State.shared`.

@@ -1,7 +1,8 @@
 """The kernel that advances eight chains and writes down where they have been."""
 
 from ...compute.arrays import Floats
-from ...compute.lanes import LANES, inner, kernel, record, rows, sqrt
+from ...compute.compiling import inner, kernel
+from ...compute.lanes import LANES, record, rows, sqrt
 from ..priors import update_prior
 from .column import update_columns
 from .missing import Gaps, impute

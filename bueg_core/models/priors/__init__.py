@@ -1,6 +1,6 @@
 """The priors. A kernel names one by its place in PRIORS, since a function as an argument defeats numba's cache."""
 
-from ...compute.lanes import inner
+from ...compute.compiling import inner
 from ..gaussian.state import State
 from . import horseshoe, lasso, spike_slab
 from .flat import Flat

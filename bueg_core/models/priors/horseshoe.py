@@ -1,6 +1,7 @@
 """The graphical horseshoe of Li, Craig and Bhadra (2019), as the paper uses it."""
 
-from ...compute.lanes import inner, rows, splat, sqrt
+from ...compute.compiling import inner
+from ...compute.lanes import rows, splat, sqrt
 from ...compute.variates import exponential, gamma
 from ..gaussian.state import AUXILIARY, SHRINKAGE, State
 from .prior import Prior

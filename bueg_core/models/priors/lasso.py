@@ -1,6 +1,7 @@
 """The Bayesian graphical lasso of Wang (2012), as the paper uses it."""
 
-from ...compute.lanes import inner, rows, splat
+from ...compute.compiling import inner
+from ...compute.lanes import rows, splat
 from ...compute.variates import gamma, laplace_precision
 from ..gaussian.state import DIAGONAL_RATE, SHRINKAGE, State
 from .prior import RatePrior

@@ -1,6 +1,7 @@
 """The default prior: an edge is exactly 0, or comes from a heavy-tailed slab."""
 
-from ...compute.lanes import inner, least, most, rows, splat, where
+from ...compute.compiling import inner
+from ...compute.lanes import least, most, rows, splat, where
 from ...compute.special import log
 from ...compute.variates import exponential, gamma, laplace_precision, uniform
 from ..gaussian.state import SHRINKAGE, SPIKE_ODDS, State
