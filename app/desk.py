@@ -10,7 +10,7 @@ from typing import Any
 import panel as pn
 import param
 
-from bueg_core.compute.workers import Report
+from bueg_core.compute.progress import Report
 
 from .jobs import QUEUE, Job, Status
 

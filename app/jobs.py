@@ -10,7 +10,8 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from bueg_core.compute.workers import CORES, Report
+from bueg_core.compute.progress import Report
+from bueg_core.compute.workers import CORES
 
 TIERS = (0.5, 2.0)  # seconds of work after which a job yields to newer ones
 NOTIFY_EVERY = 0.3

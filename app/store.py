@@ -6,7 +6,7 @@ from typing import Any
 import param
 
 import bueg_core as bueg
-from bueg_core.compute.workers import Report
+from bueg_core.compute.progress import Report
 from bueg_core.data.examples import EXAMPLES
 from bueg_core.models.gaussian.sweeps import advance
 from bueg_core.networks.measures import BRIDGE_MEASURES

@@ -130,7 +130,7 @@ def cells(kind):
 if __name__ == "__main__":
     count = int(next(filter(str.isdigit, sys.argv[1:]), 100))
     for kind in list(filter(str.isalpha, sys.argv[1:])) or ["ranks", "groups", "missing", "ordinal"]:
-        with single_threaded_algebra():
+        with single_threaded_algebra:
             means = {
                 cell: pd.DataFrame(parallel_map(task, np.random.default_rng(1).spawn(count), None)).astype(float).mean()
                 for cell, task in cells(kind)

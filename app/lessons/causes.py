@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import param
 
-from bueg_core.compute.workers import Report
+from bueg_core.compute.progress import Report
 from bueg_core.models.gaussian.sandwich import partial_correlations
 from bueg_core.plots.chart import BLUE, Chart, lines
 

@@ -8,7 +8,7 @@ import param
 
 import bueg_core as bueg
 from bueg_core.compute.arrays import Floats
-from bueg_core.compute.workers import Report
+from bueg_core.compute.progress import Report
 from bueg_core.mcmc.convergence import has_converged
 from bueg_core.plots.chart import covering
 from bueg_core.plots.distributions import trace_chart

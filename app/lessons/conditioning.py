@@ -3,7 +3,7 @@
 import numpy as np
 import param
 
-from bueg_core.compute.workers import Report
+from bueg_core.compute.progress import Report
 from bueg_core.networks.measures import as_matrix
 from bueg_core.plots.chart import BLUE, HIGHLIGHT, INK, WHITE, Axis, Chart, points, segments
 from bueg_core.study.networks import of_network

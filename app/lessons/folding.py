@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import param
 
-from bueg_core.compute.workers import Report
+from bueg_core.compute.progress import Report
 from bueg_core.plots.chart import GREEN, INK, ORANGE, Axis, Chart, Key, areas, covering, segments
 from bueg_core.plots.distributions import density, folding_chart, folding_inflation
 

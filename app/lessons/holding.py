@@ -5,7 +5,7 @@ import param
 
 import bueg_core as bueg
 from bueg_core.compute.arrays import Floats
-from bueg_core.compute.workers import Report
+from bueg_core.compute.progress import Report
 from bueg_core.plots.chart import BLUE, INK, RED, Axis, Chart, Key, covering, segments
 from bueg_core.study.metrics import holds, split_results
 from bueg_core.study.networks import population

@@ -7,7 +7,7 @@ import numpy as np
 import param
 
 from bueg_core.compute.arrays import Floats
-from bueg_core.compute.workers import Report
+from bueg_core.compute.progress import Report
 from bueg_core.plots.chart import WHITE, Chart, labels
 from bueg_core.plots.networks import plain_network
 

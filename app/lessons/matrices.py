@@ -6,7 +6,7 @@ import param
 
 import bueg_core as bueg
 from bueg_core.compute.arrays import Floats
-from bueg_core.compute.workers import Report
+from bueg_core.compute.progress import Report
 from bueg_core.networks.measures import as_matrix, implied_precision
 from bueg_core.plots.chart import BLUE, PALE, RED, WHITE, Chart, blend, boxes, labels, names_axis
 

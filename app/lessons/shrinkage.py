@@ -6,7 +6,7 @@ import numpy as np
 import param
 
 import bueg_core as bueg
-from bueg_core.compute.workers import Report
+from bueg_core.compute.progress import Report
 from bueg_core.networks.measures import implied_precision
 from bueg_core.plots.chart import BLUE, GREY, RED, Axis, Chart, Key, areas, points, segments
 from bueg_core.plots.distributions import density, hyperprior

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..compute.arrays import Floats, Integers
-from ..compute.workers import Progress, parallel_map, reporting, single_threaded_algebra
+from ..compute.progress import Progress, reporting
+from ..compute.workers import parallel_map, single_threaded_algebra
 from ..data.dependence import pairwise_correlations
 from ..data.errors import DataError
 from ..data.sample import Sample
@@ -39,7 +40,7 @@ def _refits(
     assert sample.values is not None
     values = np.ascontiguousarray(sample.values)
     networks = np.empty((len(sample.nodes) * (len(sample.nodes) - 1) // 2, count))
-    with reporting(progress, "Resampling") as report, single_threaded_algebra():
+    with reporting(progress, "Resampling") as report, single_threaded_algebra:
         for number, edges in enumerate(
             parallel_map(lambda i: _refit(values.take(pick(i), axis=0), gamma), range(count), workers)
         ):

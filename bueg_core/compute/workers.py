@@ -1,20 +1,16 @@
-"""The one thread pool that kernels run on, and how long jobs report progress."""
+"""The one thread pool that kernels run on."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import ExitStack
 from functools import cache
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-Report = Callable[[int, int], None]
-"""Called with the steps done and the steps planned. An exception that it raises cancels the job."""
-
-Progress = Report | bool | None
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -55,34 +51,28 @@ def parallel_map(task: Callable[[Item], Result], items: Iterable[Item], workers:
             future.cancel()
 
 
-@contextmanager
-def reporting(progress: Progress, label: str) -> Iterator[Report]:
-    """The user's callback, or a bar: always for True, after two seconds for None, never for False."""
-    if callable(progress):
-        yield progress
-    elif progress is False:
-        yield lambda done, planned: None
-    else:
-        from tqdm import tqdm
+class _AlgebraLimit:
+    """The limit belongs to the process, so the first job to start sets it and the last to end lifts it."""
 
-        with tqdm(desc=label, delay=0 if progress else 2, leave=False, mininterval=0.5, unit="") as bar:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._jobs = 0
+        self._limit = ExitStack()
 
-            def report(done: int, planned: int) -> None:
-                if bar.total is None:
-                    bar.unpause()  # time spent compiling would distort the forecast
-                bar.total = planned
-                bar.update(done - bar.n)
+    def __enter__(self) -> None:
+        from threadpoolctl import threadpool_limits
 
-            yield report
+        with self._lock:
+            if self._jobs == 0:
+                self._limit.enter_context(threadpool_limits(1, "blas"))
+            self._jobs += 1
 
-
-def part_of(report: Report, number: int, count: int) -> Report:
-    """Reports one of `count` equal parts of a job, as a share of the whole."""
-    return lambda done, planned: report(100 * number + 100 * done // planned, 100 * count)
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._jobs -= 1
+            if self._jobs == 0:
+                self._limit.close()
 
 
-def single_threaded_algebra() -> AbstractContextManager[object]:
-    """For jobs that fill all cores themselves, where the linear algebra library's own threads only get in the way."""
-    from threadpoolctl import threadpool_limits
-
-    return threadpool_limits(1, "blas")
+single_threaded_algebra = _AlgebraLimit()
+"""For jobs that fill all cores themselves, where the linear algebra library's own threads only get in the way."""

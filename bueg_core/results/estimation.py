@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..compute.workers import Progress, reporting
+from ..compute.progress import Progress, reporting
 from ..data.check import prepare
 from ..data.table import as_list, by_column
 from ..models.priors import Prior, SpikeSlab

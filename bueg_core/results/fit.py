@@ -8,7 +8,8 @@ import pandas as pd
 
 from ..compute.arrays import Floats, Integers
 from ..compute.caching import cached_property
-from ..compute.workers import Progress, parallel_map, reporting
+from ..compute.progress import Progress, reporting
+from ..compute.workers import parallel_map
 from ..data.errors import quoted
 from ..data.table import check_known
 from ..mcmc.convergence import bulk_diagnostics, tail_size

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..compute.workers import Progress, part_of, reporting
+from ..compute.progress import Progress, part_of, reporting
 from ..data.cells import distinct_meanings, meaning
 from ..data.check import prepare
 from ..data.errors import DataError, counted

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..compute.lanes import LANES
-from ..compute.workers import Report, parallel_map, pool, worker_count
+from ..compute.progress import Report
+from ..compute.workers import parallel_map, pool, worker_count
 from ..data.errors import DataError
 from ..data.limits import MAX_LATENT_CELLS
 from ..data.sample import Sample

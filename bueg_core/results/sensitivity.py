@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..compute.workers import Progress, part_of, reporting
+from ..compute.progress import Progress, part_of, reporting
 from ..data.check import prepare
 from ..models.priors import PRIORS, Prior, RatePrior
 from .estimation import estimate

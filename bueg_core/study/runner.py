@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..compute.arrays import Floats
-from ..compute.workers import Progress, Report, parallel_map, reporting, single_threaded_algebra
+from ..compute.progress import Progress, Report, reporting
+from ..compute.workers import parallel_map, single_threaded_algebra
 from ..data.limits import MAX_ROWS
 from ..data.table import as_list
 from ..networks.methods import DEFAULT_METHOD
@@ -46,7 +47,7 @@ def run_tasks(tasks: list[Task], workers: int | None, report: Report) -> Iterato
     """Each task's place in the list and its result. A single worker also reports within a task, so it can be paused."""
     done = 0
     task = partial(replicate, pulse=lambda: report(done, len(tasks))) if workers == 1 else replicate
-    with single_threaded_algebra():
+    with single_threaded_algebra:
         for done, result in enumerate(parallel_map(task, tasks, workers), 1):
             yield done - 1, result
             report(done, len(tasks))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..compute.workers import Progress, reporting
+from ..compute.progress import Progress, reporting
 from ..data.limits import MAX_ROWS
 from ..data.table import as_list
 from ..results.fit import Fit

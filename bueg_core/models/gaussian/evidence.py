@@ -7,7 +7,7 @@ import numpy as np
 
 from ...compute.arrays import Floats
 from ...compute.lanes import LANES
-from ...compute.workers import Report
+from ...compute.progress import Report
 from ...data.dependence import DETERMINED, determined_error, tightest_set
 from ...data.sample import Sample, standardise
 from ...mcmc.draws import Draws
