@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 
 import bueg_core as bueg
 from bueg_app.cli import main
-from bueg_core.study import runner
+from bueg_core.study import ledger, runner
 from bueg_core.study.metrics import interval_score
 from bueg_core.study.networks import NETWORKS, population
 
@@ -72,9 +72,22 @@ def test_an_interrupted_study_resumes_to_the_same_table(tmp_path, monkeypatch):
     assert not bueg.run_study(**SMALL, replications=6, folder=tmp_path, seed=2).edges.equals(whole.edges)
 
 
-def test_a_dask_cluster_gives_the_same_table():
+def test_a_study_does_not_resume_from_what_other_code_computed(tmp_path, monkeypatch):
+    with monkeypatch.context() as other:
+        other.setattr(ledger, "SOURCE_DIGEST", "other code")
+        other.setattr(runner, "replicate", lambda task, replicate=runner.replicate: 2 * replicate(task))
+        stale = bueg.run_study(**SMALL, replications=2, folder=tmp_path)
+    fresh = bueg.run_study(**SMALL, replications=2)
+    assert not stale.centrality.equals(fresh.centrality)
+    pd.testing.assert_frame_equal(bueg.run_study(**SMALL, replications=2, folder=tmp_path).centrality, fresh.centrality)
+
+
+def test_a_dask_cluster_gives_the_same_table_and_refuses_other_code(monkeypatch):
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         remote = bueg.run_study(**SMALL, replications=7, scheduler=cluster.scheduler_address)
+        monkeypatch.setattr(runner, "SOURCE_DIGEST", "other code")
+        with pytest.raises(ValueError, match="another version"):
+            bueg.run_study(**SMALL, replications=1, scheduler=cluster.scheduler_address)
     pd.testing.assert_frame_equal(remote.centrality, bueg.run_study(**SMALL, replications=7).centrality)
 
 

@@ -8,15 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from ..compute.arrays import Floats
+from ..compute.compiling import SOURCE_DIGEST
 from .replication import Task
 
 LEDGER_NAME = "replications.sqlite"
 
 
 def cell_key(task: Task) -> str:
-    """Everything that decides a replication's result, except its number."""
+    """Everything that decides a replication's result, except its number. That includes the code."""
     truth = task.population
-    digest = hashlib.sha256(repr((task.n, task.estimator, task.level, task.entropy[:-1])).encode())
+    digest = hashlib.sha256(repr((SOURCE_DIGEST, task.n, task.estimator, task.level, task.entropy[:-1])).encode())
     digest.update((truth.edges.round(10) + 0.0 if truth.rows is None else truth.rows).tobytes())
     return digest.hexdigest()
 

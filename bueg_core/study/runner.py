@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..compute.arrays import Floats
+from ..compute.compiling import SOURCE_DIGEST
 from ..compute.progress import Progress, Report, reporting
 from ..compute.workers import parallel_map, single_threaded_algebra
 from ..data.limits import MAX_ROWS
@@ -25,7 +26,9 @@ from .replication import GLASSO, Estimator, Task, replicate
 BATCH = 10  # replications in one Dask task
 
 
-def _replicate_batch(tasks: list[Task]) -> list[Floats]:
+def _replicate_batch(tasks: list[Task], digest: str) -> list[Floats]:
+    if digest != SOURCE_DIGEST:
+        raise ValueError("A worker of the cluster has another version of BUEG. Install the same one on all of them.")
     return [replicate(task) for task in tasks]
 
 
@@ -36,7 +39,7 @@ def _on_cluster(tasks: list[Task], scheduler: str) -> Iterator[tuple[int, Floats
         raise ValueError('A scheduler needs Dask. Install the "cluster" extra of this package.') from None
     with Client(scheduler, set_as_default=False) as client:
         starts = {
-            client.submit(_replicate_batch, tasks[at : at + BATCH], pure=False): at
+            client.submit(_replicate_batch, tasks[at : at + BATCH], SOURCE_DIGEST, pure=False): at
             for at in range(0, len(tasks), BATCH)
         }
         for future in as_completed(list(starts), loop=client.loop):
@@ -81,7 +84,8 @@ def run_study(
         robust: As in `estimate`, like `burn_in`, `draws`, `workers` and `progress`.
         level: The intervals' level.
         seed: The same seed gives the same tables, wherever and in however many goes the study runs.
-        folder: Keeps each finished replication, so that the same call resumes. The tables are written there too.
+        folder: Keeps each finished replication, so that the same call resumes under the same version of BUEG. The
+            tables are written there too.
         scheduler: The address of a Dask scheduler whose workers have this package.
     """
     tail(level)
