@@ -8,8 +8,8 @@ from bueg_core.compute.lanes import LANES
 from bueg_core.models.priors import PRIORS, Prior, RatePrior
 from bueg_core.networks.measures import BRIDGE_MEASURES, MEASURES
 from bueg_core.networks.methods import METHODS
-from bueg_core.plots.chart import in_words
 from bueg_core.results.settings import Settings as FitSettings
+from bueg_core.wording import in_words
 
 from .source import DEFAULT_OPTIONS
 

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import pickle
 import zipfile
 
 import numpy as np
@@ -9,6 +10,8 @@ from click.testing import CliRunner
 
 import bueg_core as bueg
 from bueg_app.cli import main
+from bueg_core.report.prose import methods_paragraph
+from bueg_core.results.saving import FORMAT_VERSION
 from tests.paths import INPUTS, TESTS
 
 VERSION_1 = TESTS / "saved" / "version_1.bueg"
@@ -61,6 +64,26 @@ def test_a_version_1_file_gives_its_pinned_tables(path):
     pd.testing.assert_frame_equal(table[pinned.columns].reset_index(drop=True), pinned, check_dtype=False, rtol=1e-5)
 
 
+@pytest.mark.parametrize(("missing", "words"), [("impute", "were imputed"), ("drop", "were left out")])
+def test_notices_keep_their_topics_in_both_versions(tmp_path, missing, words):
+    fit = bueg.estimate(INPUTS / "empty_cells.csv", prior=bueg.Lasso(), missing=missing, draws=50)
+    bueg.save(fit, tmp_path / "2.bueg")
+    with zipfile.ZipFile(tmp_path / "2.bueg") as new, zipfile.ZipFile(tmp_path / "1.bueg", "w") as old:
+        manifest = json.loads(new.read("manifest.json")) | {"version": 1}
+        del manifest["topics"]
+        for name in new.namelist():
+            old.writestr(name, json.dumps(manifest) if name == "manifest.json" else new.read(name))
+    for again in (bueg.load(tmp_path / "1.bueg"), bueg.load(tmp_path / "2.bueg")):
+        assert words in methods_paragraph(again)
+    assert [notice.topic for notice in pickle.loads(pickle.dumps(fit.notices))] == [n.topic for n in fit.notices]
+
+
+def test_the_wording_of_a_notice_decides_nothing(clean):
+    table = clean.copy()
+    table.attrs["notices"] = ["Imputed by the survey's owner."]
+    assert "imputed" not in methods_paragraph(bueg.estimate(table, draws=50))
+
+
 def test_no_file_grows_with_the_participants(tmp_path):
     rows, sizes = bueg.load_example("bfi").iloc[:, :4], []
     for count in (300, 2800):
@@ -84,7 +107,7 @@ def test_damage_anywhere_is_a_clear_error_or_harmless(tmp_path):
 
 def test_a_newer_version_asks_for_an_upgrade(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.bueg", "w") as archive:
-        archive.writestr("manifest.json", json.dumps({"format": "bueg-fit", "version": 2}))
+        archive.writestr("manifest.json", json.dumps({"format": "bueg-fit", "version": FORMAT_VERSION + 1}))
     with pytest.raises(bueg.DataError, match="Upgrade"):
         bueg.load(tmp_path / "a.bueg")
 

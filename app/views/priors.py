@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 import bueg_core as bueg
 from bueg_core.plots import checks
-from bueg_core.plots.chart import in_words
+from bueg_core.wording import in_words
 
 from ..jobs import QUEUE
 from ..store import Store

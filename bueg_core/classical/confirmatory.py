@@ -13,6 +13,7 @@ from ..data.table import check_known
 from ..models.gaussian.sandwich import partial_correlations
 from ..networks.measures import as_edges, as_matrix
 from ..networks.summaries import critical_value
+from ..notice import Notice
 from ..results.tables import network_table, pair_columns, read_network
 from .glasso import classical_sample
 from .solver import maximum_likelihood, misfit
@@ -32,7 +33,7 @@ class ConfirmatoryFit:
     rmsea: float
     cfi: float
     bic: float
-    notices: list[str]
+    notices: list[Notice]
     weights: Floats = field(repr=False)
     errors: Floats = field(repr=False)
 

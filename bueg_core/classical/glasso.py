@@ -13,6 +13,7 @@ from ..data.errors import DataError
 from ..data.sample import Sample
 from ..models.gaussian.sandwich import partial_correlations
 from ..networks.measures import as_edges
+from ..notice import Notice
 from ..results.tables import network_table, node_centrality, pair_columns
 from .solver import maximum_likelihood, misfit, penalised_precisions
 
@@ -63,7 +64,7 @@ class GlassoFit:
     n: int
     penalty: float
     weights: Floats = field(repr=False)
-    notices: list[str]
+    notices: list[Notice]
 
     def network(self) -> pd.DataFrame:
         return network_table(self.weights, self.nodes)

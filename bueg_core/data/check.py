@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ..compute.arrays import Floats
+from ..notice import Notice, Topic
+from ..wording import counted, listed, quoted
 from .codes import suspect_codes
 from .columns import Column, Kind, in_context, label_sets, recognise
 from .correlations import Correlations, check_positive_definite, correlation_matrix, looks_like_matrix
 from .dependence import check_dependence, check_overlap, pairwise_correlations
-from .errors import DataError, NeedsOptionError, counted, listed, quoted
+from .errors import DataError, NeedsOptionError
 from .limits import check_nodes
 from .sample import Sample
 from .table import ByColumn, as_list, as_table, by_column, check_distinct, check_known, for_column, row_name
@@ -20,6 +22,9 @@ from .table import ByColumn, as_list, as_table, by_column, check_distinct, check
 ANSWERS = (Kind.NUMBERS, Kind.LABELS, Kind.ODD)
 SUMMARY_ROWS = ("total", "totals", "sum", "mean", "average", "sd", "grand total")
 RARE = 3
+DROPPING = Topic.INCOMPLETE_ROWS, "a missing answer"
+SKIPPING = Topic.EMPTY_ROWS, "no answer at all"
+KEEPING = {"impute": (Topic.IMPUTED, "Imputed"), "pairwise": (Topic.PAIRWISE, "Used pairwise correlations, because of")}
 
 
 def survey(table: pd.DataFrame, missing_values: ByColumn = None, levels: ByColumn = None) -> list[Column]:
@@ -34,7 +39,7 @@ def survey(table: pd.DataFrame, missing_values: ByColumn = None, levels: ByColum
 
 def _choose(
     table: pd.DataFrame, names: list[str] | None, missing_values: ByColumn, levels: ByColumn
-) -> tuple[list[Column], list[str]]:
+) -> tuple[list[Column], list[Notice]]:
     """The columns that become nodes, and a notice of those left out."""
     for option in (missing_values, levels):
         check_known(option if isinstance(option, dict) else [], list(table.columns))
@@ -42,7 +47,7 @@ def _choose(
         check_nodes(sum(dtype.kind in "iuf" for dtype in table.dtypes) // 2)
         found = survey(table, missing_values, levels)
         left_out = [f"'{column.name}' ({column.kind})" for column in found if column.kind not in ANSWERS]
-        notices = [f"Left out {listed(left_out, most=100)}."] if left_out else []
+        notices = [Notice(Topic.COLUMNS_LEFT_OUT, f"Left out {listed(left_out, most=100)}.")] if left_out else []
         return [column for column in found if column.kind in ANSWERS], notices
     chosen = [
         recognise(name, table[name], for_column(missing_values, name), for_column(levels, name)) for name in names
@@ -108,7 +113,7 @@ def _check_codes(columns: list[Column], missing_values: ByColumn) -> None:
     )
 
 
-def _handle_gaps(names: list[str], values: Floats, missing: str) -> tuple[Floats, list[str]]:
+def _handle_gaps(names: list[str], values: Floats, missing: str) -> tuple[Floats, list[Notice]]:
     absent = np.isnan(values)
     if not absent.any():
         return values, []
@@ -125,16 +130,17 @@ def _handle_gaps(names: list[str], values: Floats, missing: str) -> tuple[Floats
             "Impute missing answers instead of dropping rows, or leave out columns."
         )
     if dropped.any():
-        reason = "a missing answer" if missing == "drop" else "no answer at all"
-        notices.append(f"Dropped {counted(dropped.sum(), 'row')} with {reason}, which leaves {(~dropped).sum():,}.")
+        topic, reason = DROPPING if missing == "drop" else SKIPPING
+        text = f"Dropped {counted(dropped.sum(), 'row')} with {reason}, which leaves {(~dropped).sum():,}."
+        notices.append(Notice(topic, text))
         values, absent = values[~dropped], absent[~dropped]
     if absent.any():
-        done = "Imputed" if missing == "impute" else "Used pairwise correlations, because of"
-        notices.append(f"{done} {counted(absent.sum(), 'missing answer')}: {by_name(absent)}.")
+        topic, done = KEEPING[missing]
+        notices.append(Notice(topic, f"{done} {counted(absent.sum(), 'missing answer')}: {by_name(absent)}."))
     return values, notices
 
 
-def _check_variation(names: list[str], tallies: Sequence[np.ndarray], rows: int) -> list[str]:
+def _check_variation(names: list[str], tallies: Sequence[np.ndarray], rows: int) -> list[Notice]:
     if constant := [name for name, counts in zip(names, tallies, strict=True) if len(counts) < 2]:
         raise DataError(f"In the rows that are left, {quoted(constant)} has one value only. Leave it out.")
     others = {name: int(counts.sum() - counts.max()) for name, counts in zip(names, tallies, strict=True)}
@@ -143,10 +149,12 @@ def _check_variation(names: list[str], tallies: Sequence[np.ndarray], rows: int)
         for name, count in others.items()
         if count <= RARE
     ]
-    return [f"{listed(rare)}: all others are the same, so trust its edges little."] if rare and rows > 3 * RARE else []
+    if not rare or rows <= 3 * RARE:
+        return []
+    return [Notice(Topic.RARE_ANSWERS, f"{listed(rare)}: all others are the same, so trust its edges little.")]
 
 
-def _check_count(count: int, notices: list[str]) -> None:
+def _check_count(count: int, notices: list[Notice]) -> None:
     check_nodes(count)
     if count < 2:
         raise DataError(" ".join([f"A network needs two columns of answers or more, and there are {count}.", *notices]))
@@ -170,7 +178,7 @@ def _from_rows(
     _check_cells(table, columns)
     _check_codes(columns, missing_values)
     if blanked := [f"{column.blanked:,} in '{column.name}'" for column in columns if column.blanked]:
-        notices.append(f"Read missing codes as no answer: {listed(blanked, most=100)}.")
+        notices.append(Notice(Topic.MISSING_CODES, f"Read missing codes as no answer: {listed(blanked, most=100)}."))
     names = [column.name for column in columns]
     values, gap_notices = _handle_gaps(names, np.array([column.values for column in columns]).T, missing)
     if missing == "drop" and len(values) < len(table):
@@ -181,7 +189,9 @@ def _from_rows(
     correlations, shared = pairwise_correlations(values)
     notices += check_overlap(names, shared, len(values)) + check_dependence(names, values, correlations, shared)
     descriptions = {name: text for name, text in table.attrs.get("descriptions", {}).items() if name in names}
-    return Sample(names, len(values), values, correlations, descriptions, [*table.attrs.get("notices", []), *notices])
+    # A table's own notices are plain texts, since pandas writes `attrs` to Parquet files as JSON.
+    of_source = [Notice(Topic.SOURCE, text) for text in table.attrs.get("notices", [])]
+    return Sample(names, len(values), values, correlations, descriptions, of_source + notices)
 
 
 def _from_matrix(table: pd.DataFrame, chosen: list[str] | None, n: int) -> Sample:

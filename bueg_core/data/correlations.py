@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ..compute.arrays import Floats
+from ..wording import quoted
 from .cells import meaning
-from .errors import DataError, quoted
+from .errors import DataError
 from .limits import MAX_NODES, check_nodes
 
 ROUNDING = 0.0051  # the two halves of a printed matrix may differ by this much

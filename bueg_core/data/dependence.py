@@ -3,7 +3,9 @@
 import numpy as np
 
 from ..compute.arrays import Floats
-from .errors import DataError, listed, quoted
+from ..notice import Notice, Topic
+from ..wording import listed, quoted
+from .errors import DataError
 from .sample import standardise
 
 DETERMINED = 1e-4  # a column is determined when the others leave less than this share of its variance
@@ -35,14 +37,17 @@ def _pairs(names: list[str], chosen: np.ndarray) -> str:
     return listed((f"'{names[a]}' with '{names[b]}'" for a, b in np.argwhere(np.triu(chosen, 1))), most=6)
 
 
-def check_overlap(names: list[str], shared: Floats, rows: int) -> list[str]:
+def check_overlap(names: list[str], shared: Floats, rows: int) -> list[Notice]:
     if (shared < 0.5).any():
         raise DataError(
             f"No row has both answers for {_pairs(names, shared < 0.5)}, so the data say nothing about the edge "
             "between them. Leave out one column of each pair."
         )
     few = shared < min(FEW_SHARED_ROWS, rows / 2)
-    return [f"Fewer than {FEW_SHARED_ROWS} rows have both answers for {_pairs(names, few)}."] if few.any() else []
+    if not few.any():
+        return []
+    text = f"Fewer than {FEW_SHARED_ROWS} rows have both answers for {_pairs(names, few)}."
+    return [Notice(Topic.FEW_SHARED_ROWS, text)]
 
 
 def determined_error(names: list[str]) -> DataError:
@@ -63,7 +68,7 @@ def tightest_set(correlations: Floats, rows: int) -> tuple[float, np.ndarray]:
     return float(left), np.flatnonzero(slopes > min(max(np.sqrt(left), 1e-4), 0.2))
 
 
-def check_dependence(names: list[str], values: Floats | None, correlations: Floats, shared: Floats) -> list[str]:
+def check_dependence(names: list[str], values: Floats | None, correlations: Floats, shared: Floats) -> list[Notice]:
     """Refuse columns that determine each other, and mention those that nearly do."""
     copies = np.triu(1 - correlations**2 < DETERMINED, 1) & (shared >= min(FEW_SHARED_ROWS, shared.max()))
     if copies.any():
@@ -88,4 +93,5 @@ def check_dependence(names: list[str], values: Floats | None, correlations: Floa
         columns = columns[involved]
     if left < DETERMINED:
         raise determined_error([names[i] for i in columns])
-    return [f"The columns {quoted(names[i] for i in columns)} nearly determine each other. Is one a score of the rest?"]
+    text = f"The columns {quoted(names[i] for i in columns)} nearly determine each other. Is one a score of the rest?"
+    return [Notice(Topic.NEARLY_DETERMINED, text)]

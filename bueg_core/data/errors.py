@@ -1,9 +1,6 @@
-"""The errors that bad input raises, and the wording that they share."""
+"""The errors that bad input raises."""
 
-from collections.abc import Iterable
 from typing import Any
-
-LISTED = 12
 
 
 class DataError(ValueError):
@@ -22,19 +19,3 @@ class NeedsOptionError(DataError):
 
     def __str__(self) -> str:
         return f"{self.cause} {self.way_out}"
-
-
-def listed(items: Iterable[object], most: int = LISTED) -> str:
-    """Such as "a, b and c", cut short when there are many."""
-    texts = [str(item) for item in items]
-    if len(texts) > most + 1:
-        texts[most:] = [f"{len(texts) - most} more"]
-    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
-
-
-def quoted(items: Iterable[object], most: int = LISTED) -> str:
-    return listed((f"'{item}'" for item in items), most)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

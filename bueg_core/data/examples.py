@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from .errors import quoted
+from ..wording import quoted
 
 BUNDLED = Path(__file__).parent / "bundled"
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..compute.arrays import Floats
 from ..compute.caching import cached_property
+from ..notice import Notice
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Sample:
     values: Floats | None
     correlations: Floats
     descriptions: dict[str, str] = field(default_factory=dict)
-    notices: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
 
     @classmethod
     def of_rows(cls, values: Floats, nodes: list[str]) -> "Sample":

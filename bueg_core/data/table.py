@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from .errors import DataError, quoted
+from ..wording import quoted
+from .errors import DataError
 from .files.reading import read
 from .limits import check_shape
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ..compute.arrays import Integers
-from ..data.errors import quoted
+from ..wording import quoted
 from .paper import edge_weights, shift, simple
 from .posterior import Posterior
 from .span import span

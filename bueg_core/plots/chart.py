@@ -160,10 +160,6 @@ def rows_height(count: int) -> int:
     return 110 + count * (22 if count <= 12 else 17 if count <= 40 else 11)
 
 
-def in_words(name: str) -> str:
-    return name.replace("_", " ")
-
-
 def blend(start: str, end: str, shares: Any) -> list[str]:
     """Colours between two others."""
     first, last = (np.array([int(colour[at : at + 2], 16) for at in (1, 3, 5)]) for colour in (start, end))

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..results.sensitivity import Sensitivity
 from ..results.tables import edge_name
+from ..wording import in_words
 from .chart import (
     BLUE,
     GREY,
@@ -21,7 +22,6 @@ from .chart import (
     blend,
     boxes,
     by_sign,
-    in_words,
     labels,
     lines,
     names_axis,

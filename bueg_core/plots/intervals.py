@@ -11,6 +11,7 @@ from ..data.table import as_list
 from ..networks.methods import method_for
 from ..results.fit import Fit
 from ..results.tables import edge_name
+from ..wording import in_words
 from .chart import (
     BLUE,
     GREY,
@@ -26,7 +27,6 @@ from .chart import (
     boxes,
     by_sign,
     covering,
-    in_words,
     labels,
     names_axis,
     points,

@@ -12,6 +12,7 @@ from ..compute.arrays import Floats
 from ..results.fit import Fit
 from ..results.groups import Comparison
 from ..results.tables import edge_name, pair_columns
+from ..wording import in_words
 from .chart import (
     BLUE,
     GREY,
@@ -25,7 +26,6 @@ from .chart import (
     Layer,
     blend,
     by_sign,
-    in_words,
     labels,
     points,
     rings,

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..plots.chart import GREY, PALE, SERIES, Axis, Chart, Key, boxes, covering, in_words, points, segments
+from ..plots.chart import GREY, PALE, SERIES, Axis, Chart, Key, boxes, covering, points, segments
 from ..plots.checks import by_sample_size
 from ..plots.networks import plain_network
 from ..plots.positions import spring
@@ -17,6 +17,7 @@ from ..results.spreadsheets import write_csv
 from ..study.metrics import ACCEPTABLE, Study
 from ..study.networks import population
 from ..study.paper import GLASSO, SHORT_NAMES, beside_published, network_label
+from ..wording import in_words
 
 MEASURES = ("strength", "closeness", "betweenness")
 WORDS = {"kl_loss": "KL loss", "frobenius": "Frobenius norm", "f1": "F1"}

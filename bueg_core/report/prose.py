@@ -4,10 +4,12 @@ import platform
 from importlib.metadata import version
 from typing import Any
 
-from ..data.errors import listed
+from ..mcmc.convergence import ESS_FLOOR, R_HAT_LIMIT
 from ..models.priors import RatePrior
 from ..networks.methods import DEFAULT_METHOD
+from ..notice import Topic
 from ..results.fit import Fit
+from ..wording import listed
 
 CAUTIONS = {
     "A missing edge is no evidence of independence.": "It may only be too small to detect with these participants.",
@@ -37,6 +39,11 @@ REFERENCES = {
     ),
 }
 
+MISSING_ANSWERS = {
+    Topic.IMPUTED: "Missing answers were imputed within the sampler, assuming that they were missing at random.",
+    Topic.INCOMPLETE_ROWS: "Participants with a missing answer were left out.",
+}
+
 METHOD_PHRASES = {
     "span": "BUEG's span method, which widens the posterior quantiles for the bias that noise and shrinkage leave",
     "paper": "the post-processing shift, and for betweenness the simple Gibbs estimate (Jongerling et al., 2023)",
@@ -53,37 +60,46 @@ def _prior_phrase(fit: Fit) -> str:
     return f"{prior.phrase}, with λ {rate}"
 
 
+def _run_sentences(fit: Fit) -> list[str]:
+    settings = fit.settings
+    sentences = [
+        f"We ran {settings['chains']} Gibbs chains with seed {settings['seed']}, and kept {settings['draws']:,} "
+        f"sweeps of each after a burn-in of {settings['burn_in']:,}."
+    ]
+    if fit.draws.thin > 1:
+        sentences.append(f"One sweep in {fit.draws.thin} was stored.")
+    r_hat, size = f"R-hat below {R_HAT_LIMIT}", f"effective sample size of at least {ESS_FLOOR}"
+    if fit.converged:
+        sentences.append(f"Every node's strength had an {r_hat} and an {size}.")
+    else:
+        sentences.append(f"The chains did not meet the convergence criteria ({r_hat}, {size}).")
+    return sentences
+
+
 def methods_paragraph(fit: Fit, method: str | None = None, level: float = 0.95) -> str:
     settings, method = fit.settings, method or DEFAULT_METHOD
-    imputed = any(notice.startswith("Imputed") for notice in fit.data_notices)
-    dropped = settings["missing"] == "drop" and any(notice.startswith("Dropped") for notice in fit.data_notices)
+    topics = {notice.topic for notice in fit.data_notices}
     intervals = METHOD_PHRASES.get(method, f"the {method.replace('_', ' ')} method (Jongerling et al., 2023)")
     sentences = [
         f"We estimated a Gaussian graphical model of {len(fit.nodes)} variables from {fit.n:,} participants with BUEG "
-        f"{version('bueg')}, following Jongerling et al. (2023), under {_prior_phrase(fit)}.",
-        settings["ordinal"] and "Answers were treated as ordinal, through a Gaussian copula.",
-        imputed and "Missing answers were imputed within the sampler, assuming that they were missing at random.",
-        dropped and "Participants with a missing answer were left out.",
-        fit.kappa > 1
-        and (
+        f"{version('bueg')}, following Jongerling et al. (2023), under {_prior_phrase(fit)}."
+    ]
+    if settings["ordinal"]:
+        sentences.append("Answers were treated as ordinal, through a Gaussian copula.")
+    sentences += [sentence for topic, sentence in MISSING_ANSWERS.items() if topic in topics]
+    if fit.kappa > 1:
+        sentences.append(
             f"For non-normal answers, the likelihood's sample size was divided by κ = {fit.kappa:.2f}, the mean "
             "ratio of sandwich to normal-theory variances."
-        ),
-        f"We ran {settings['chains']} Gibbs chains with seed {settings['seed']}, and kept {settings['draws']:,} "
-        f"sweeps of each after a burn-in of {settings['burn_in']:,}.",
-        fit.draws.thin > 1 and f"One sweep in {fit.draws.thin} was stored.",
-        "Every node's strength had an R-hat below 1.01 and an effective sample size of at least 400."
-        if fit.converged
-        else (
-            "The chains did not meet the convergence criteria (R-hat below 1.01, effective "
-            "sample size of at least 400)."
-        ),
-        "Edges are partial correlations, estimated by the posterior mode and kept when their 95% interval excluded 0.",
-        settings["prior"].spiked
-        and "An edge's interval covers both its posterior interval and that of its unshrunk estimate.",
-        f"Centralities (Opsahl et al., 2010) have {100 * level:g}% intervals from {intervals}.",
-    ]
-    return " ".join(sentence for sentence in sentences if isinstance(sentence, str))
+        )
+    sentences += _run_sentences(fit)
+    sentences.append(
+        "Edges are partial correlations, estimated by the posterior mode and kept when their 95% interval excluded 0."
+    )
+    if settings["prior"].spiked:
+        sentences.append("An edge's interval covers both its posterior interval and that of its unshrunk estimate.")
+    sentences.append(f"Centralities (Opsahl et al., 2010) have {100 * level:g}% intervals from {intervals}.")
+    return " ".join(sentences)
 
 
 def references(paragraph: str) -> list[str]:

@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..data.errors import DataError, quoted
+from ..data.errors import DataError
 from ..data.table import as_list, check_known
+from ..wording import quoted
 
 
 def prefix(name: str) -> str:

@@ -10,7 +10,6 @@ from ..compute.arrays import Floats, Integers
 from ..compute.caching import cached_property
 from ..compute.progress import Progress, reporting
 from ..compute.workers import parallel_map
-from ..data.errors import quoted
 from ..data.table import check_known
 from ..mcmc.convergence import bulk_diagnostics, tail_size
 from ..mcmc.draws import Draws, stored_count
@@ -21,6 +20,8 @@ from ..networks.measures import BRIDGE_MEASURES, MEASURES, PATH_MEASURES
 from ..networks.methods import interval, method_for
 from ..networks.posterior import Posterior
 from ..networks.predictability import predictability
+from ..notice import Notice
+from ..wording import quoted
 from . import conversions
 from .communities import assign_communities
 from .notices import convergence_notice, posterior_notices
@@ -41,7 +42,7 @@ class Fit:
     draws: Draws
     evidence: Evidence
     descriptions: dict[str, str]
-    data_notices: list[str]
+    data_notices: list[Notice]
     run: Run | None = None  # a loaded fit has none, and cannot sample further
     workers: int | None = None
 
@@ -67,7 +68,7 @@ class Fit:
         return all_converged(self.draws, self.settings["burn_in"], self.workers)
 
     @cached_property
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Notice]:
         """What was done to the data, and what to know before trusting the result."""
         warning = [] if self.converged else [convergence_notice(self.posterior)]
         return [*warning, *self.data_notices, *posterior_notices(self.posterior, self.nodes)]

@@ -11,18 +11,21 @@ import pandas as pd
 from ..compute.progress import Progress, part_of, reporting
 from ..data.cells import distinct_meanings, meaning
 from ..data.check import prepare
-from ..data.errors import DataError, counted
+from ..data.errors import DataError
 from ..data.table import ByColumn, as_list, as_table, by_column, check_distinct, check_known, for_column
 from ..networks.contrasts import edges_between, measure_between, total_strength_between
 from ..networks.measures import BRIDGE_MEASURES, MEASURES
 from ..networks.posterior import Posterior
 from ..networks.summaries import Interval
+from ..notice import Notice, Topic
+from ..wording import counted
 from .estimation import estimate
 from .fit import Fit
 from .settings import checked_seed
 from .tables import pair_columns
 
 MOST_GROUPS = 12
+TOLD_BY_GROUP = (Topic.IMPUTED, Topic.EMPTY_ROWS)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,7 +35,7 @@ class Comparison:
     by: str
     fits: dict[Any, Fit]
     seed: int
-    notices: list[str]
+    notices: list[Notice]
 
     @property
     def nodes(self) -> list[str]:
@@ -115,9 +118,9 @@ def compare_groups(
     # All rows are checked together, so that every group has the same nodes and the same reading of its codes.
     others = None if columns is None else [name for name in map(str, as_list(columns)) if name != by]
     whole = prepare(table.drop(columns=by), others, missing_values=_without(codes, by), levels=options["levels"])
-    notices = [notice for notice in whole.notices if not notice.startswith(("Imputed", "Dropped"))]
+    notices = [notice for notice in whole.notices if notice.topic not in TOLD_BY_GROUP]
     if ungrouped := len(table) - sum(rows.sum() for rows in groups.values()):
-        notices.append(f"Left out {counted(ungrouped, 'row')} with no value for '{by}'.")
+        notices.append(Notice(Topic.UNGROUPED_ROWS, f"Left out {counted(ungrouped, 'row')} with no value for '{by}'."))
     fits, settled = {}, {name: for_column(codes, name) for name in whole.nodes}
     with reporting(progress, "Sampling") as report:
         for number, (group, rows) in enumerate(groups.items()):
@@ -132,5 +135,6 @@ def compare_groups(
                 )
             except DataError as error:
                 raise DataError(f"Where {by} is {group}: {error}") from None
-            notices += [f"Where {by} is {group}: {notice}" for notice in fits[group].notices if notice not in notices]
+            own = [notice for notice in fits[group].notices if notice not in notices]
+            notices += [notice.about(f"Where {by} is {group}") for notice in own]
     return Comparison(by, fits, seed, notices)

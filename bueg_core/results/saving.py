@@ -17,15 +17,18 @@ from ..data.limits import MAX_NODES
 from ..mcmc.draws import Draws, stored_count, stored_parameters
 from ..models.gaussian.evidence import Evidence
 from ..models.priors import PRIORS
+from ..notice import Notice, Topic
 from .files import replacing
 from .fit import Fit
 from .settings import MAX_CHAINS, Settings, check_length, whole_number
 
-FORMAT, FORMAT_VERSION = "bueg-fit", 1
+FORMAT = "bueg-fit"
+FORMAT_VERSION = 2
 SUFFIX = ".bueg"
 MANIFEST = "manifest.json"
 MANIFEST_BYTES = 20_000_000
 HEADER_BYTES = 1024
+Json = dict[str, Any]
 EVIDENCE_ARRAYS = ("correlations", "edge_inflation", "node_inflation")
 
 
@@ -38,6 +41,7 @@ def write_fit(fit: Fit, file: BinaryIO) -> None:
         "nodes": fit.nodes,
         "descriptions": fit.descriptions,
         "notices": fit.data_notices,
+        "topics": [notice.topic for notice in fit.data_notices],
         "settings": {**fit.settings, "prior": {"name": type(prior).__name__, **asdict(prior)}},
         "n": fit.n,
         "kappa": fit.kappa,
@@ -78,7 +82,7 @@ def _texts(items: Any) -> list[str]:
     return items
 
 
-def _settings(stored: dict[str, Any]) -> Settings:
+def _settings(stored: Json) -> Settings:
     prior = dict(stored["prior"])
     kind = {kind.__name__: kind for kind in PRIORS}[prior.pop("name")]
     settings: Any = {name: stored[name] for name in Settings.__annotations__} | {"prior": kind(**prior)}
@@ -86,6 +90,24 @@ def _settings(stored: dict[str, Any]) -> Settings:
     check_length(whole_number("chains", stored["chains"], 1, MAX_CHAINS), sweeps)
     whole_number("seed", stored["seed"], 0)
     return settings
+
+
+def _version_1_topic(text: str, missing: str) -> Topic:
+    """Version 1 has no topics. Its wording is fixed, and tells the two that the methods paragraph needs."""
+    if text.startswith("Imputed"):
+        return Topic.IMPUTED
+    if text.startswith("Dropped") and missing == "drop":
+        return Topic.INCOMPLETE_ROWS
+    return Topic.SOURCE
+
+
+def _notices(manifest: Json) -> list[Notice]:
+    texts = _texts(manifest["notices"])
+    if manifest["version"] == 1:
+        topics = [_version_1_topic(text, manifest["settings"]["missing"]) for text in texts]
+    else:
+        topics = [Topic(name) for name in manifest["topics"]]
+    return [Notice(topic, text) for topic, text in zip(topics, texts, strict=True)]
 
 
 def _read(archive: zipfile.ZipFile) -> Fit:
@@ -113,7 +135,7 @@ def _read(archive: zipfile.ZipFile) -> Fit:
     arrays = {name: _array(archive, name, shape, np.float64) for name, shape in shapes}
     evidence = Evidence(n=whole_number("n", manifest["n"], 3), kappa=float(manifest["kappa"]), **arrays)
     descriptions = {node: str(text) for node, text in manifest["descriptions"].items()}
-    return Fit(nodes, settings, draws, evidence, descriptions, _texts(manifest["notices"]))
+    return Fit(nodes, settings, draws, evidence, descriptions, _notices(manifest))
 
 
 def read_fit(file: Path | io.BytesIO) -> Fit:

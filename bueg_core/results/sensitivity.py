@@ -9,6 +9,7 @@ import pandas as pd
 from ..compute.progress import Progress, part_of, reporting
 from ..data.check import prepare
 from ..models.priors import PRIORS, Prior, RatePrior
+from ..notice import Notice, Topic
 from .estimation import estimate
 from .settings import checked_seed
 
@@ -32,7 +33,7 @@ class Sensitivity:
 
     priors: dict[str, Prior]
     nodes: list[str]
-    notices: list[str]
+    notices: list[Notice]
     all_edges: pd.DataFrame = field(repr=False)
     all_centralities: pd.DataFrame = field(repr=False)
 
@@ -79,7 +80,7 @@ def prior_sensitivity(
             for label, prior in priors.items()
             if sample.n < prior.fewest_rows(len(sample.nodes)) > Prior().fewest_rows(len(sample.nodes))
         ]:
-            notices.append(f"The {label} prior is left out, since it needs more rows.")
+            notices.append(Notice(Topic.PRIOR_LEFT_OUT, f"The {label} prior is left out, since it needs more rows."))
             del priors[label]
     edges, centralities = [], []
     with reporting(progress, "Sampling") as report:
@@ -89,5 +90,5 @@ def prior_sensitivity(
                 communities = fit.communities(communities)  # the first prior's serve for all
             edges.append(fit.edges(level).assign(prior=label))
             centralities.append(fit.centrality(method, level, communities).assign(prior=label))
-            notices += [] if fit.converged else [f"{label}: {fit.notices[0]}"]
+            notices += [notice.about(label) for notice in fit.notices if notice.topic is Topic.UNCONVERGED]
     return Sensitivity(dict(priors), sample.nodes, notices, pd.concat(edges), pd.concat(centralities))

@@ -10,7 +10,7 @@ import pandas as pd
 from ..compute.arrays import Floats
 from ..compute.caching import cached_property
 from ..data.check import prepare
-from ..data.errors import DataError, quoted
+from ..data.errors import DataError
 from ..data.examples import BUNDLED, load_example, load_network
 from ..data.sample import Sample
 from ..data.table import as_table
@@ -18,6 +18,7 @@ from ..models.gaussian.sandwich import partial_correlations
 from ..networks.measures import MEASURES, as_edges, as_matrix, implied_precision, measure_networks, node_count
 from ..results.settings import whole_number
 from ..results.tables import network_table, read_network
+from ..wording import quoted
 
 SMALLEST_EIGENVALUE = 0.15  # of I − Ω in a generated network
 RESAMPLING_TRIES = 100

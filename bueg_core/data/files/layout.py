@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from ...wording import counted, quoted
 from ..cells import COMMA_DECIMAL, THOUSANDS, distinct_meanings, is_blank, is_number, trimmed
-from ..errors import DataError, counted, quoted
+from ..errors import DataError
 
 HEAD_ROWS = 200
 

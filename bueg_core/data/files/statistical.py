@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 import pyreadstat
 
-from ..errors import DataError, listed
+from ...wording import listed
+from ..errors import DataError
 from ..limits import MAX_ROWS, MAX_SHEET_CELLS, check_shape
 
 

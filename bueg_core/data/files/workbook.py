@@ -7,7 +7,8 @@ import zipfile
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
 
-from ..errors import DataError, quoted
+from ...wording import quoted
+from ..errors import DataError
 from ..limits import MAX_SHEET_CELLS, check_shape, check_size
 from .layout import HEAD_ROWS, assemble, find_layout
 
