@@ -1,21 +1,25 @@
 """bueg serve | fit | study. The library loads inside each command, so that --help answers at once."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
+import bueg_core as bueg
+from bueg_core import defaults
+
 PRIORS = {"spike-slab": "SpikeSlab", "lasso": "Lasso", "horseshoe": "Horseshoe", "flat": "Flat"}
+DEFAULT_PRIOR = next(flag for flag, name in PRIORS.items() if name == defaults.PRIOR)
 OUTPUT = click.Path(path_type=Path)
 
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     """Bad input ends in one message, with the way out in this interface's words."""
-    from bueg_core.data.errors import NeedsOptionError
+    from bueg_core.toolkit.data import NeedsOptionError
 
     try:
         yield
@@ -34,10 +38,9 @@ def _plain_errors() -> Iterator[None]:
         raise click.ClickException(str(error)) from None
 
 
-def _by_column(entries: tuple[str, ...], names: list[str]) -> Any:
+def _by_column(entries: tuple[str, ...], names: list[str]) -> dict[str, list[str]] | list[str] | None:
     """From "a,b" for all columns, and "COLUMN=a,b" for one."""
-    from bueg_core.data.choosing import split_list
-    from bueg_core.data.table import check_known
+    from bueg_core.toolkit.data import check_known, split_list
 
     general: list[str] = []
     specific = {}
@@ -63,12 +66,16 @@ def _options(*decorators: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 sampling_options = _options(
-    click.option("--burn-in", type=int, default=250, show_default=True, help="Sweeps to set aside in each chain."),
+    click.option(
+        "--burn-in", type=int, default=defaults.BURN_IN, show_default=True, help="Sweeps to set aside in each chain."
+    ),
     click.option("--draws", type=int, help="Draws to keep in each chain.  [default: until converged]"),
     click.option(
-        "--robust/--no-robust", default=True, help="Widen the intervals for skewed answers.  [default: robust]"
+        "--robust/--no-robust",
+        default=defaults.ROBUST,
+        help="Widen the intervals for skewed answers.  [default: robust]",
     ),
-    click.option("--level", type=float, default=0.95, show_default=True, help="The intervals' level."),
+    click.option("--level", type=float, default=defaults.LEVEL, show_default=True, help="The intervals' level."),
     click.option("--workers", type=int, help="Threads to use.  [default: all cores]"),
     click.option("--progress/--no-progress", default=None, help="Show a progress bar.  [default: on long runs]"),
 )
@@ -103,18 +110,25 @@ def serve(port: int, workshop: bool, show: bool) -> None:
 @click.option("--sheet", help="The workbook's sheet.  [default: the largest]")
 @click.option("--encoding", help="For text that is not UTF-8, UTF-16 or Windows-1252.")
 @click.option("--n", type=int, help="FILE is a correlation or covariance matrix of this many participants.")
-@click.option("--missing", type=click.Choice(["impute", "drop"]), default="impute", show_default=True)
+@click.option("--missing", type=click.Choice(["impute", "drop"]), default=defaults.MISSING, show_default=True)
 @click.option("--missing-values", multiple=True, help='Codes for no answer: "-99,9" or "COLUMN=9". Repeatable.')
 @click.option("--levels", multiple=True, help='Labels in order: "never,often" or "COLUMN=never,often". Repeatable.')
 @click.option("--ordinal", is_flag=True, help="Use only the order of each column's answers.")
-@click.option("--prior", type=click.Choice(list(PRIORS), case_sensitive=False), default="spike-slab", show_default=True)
-@click.option("--shape", type=float, help="Of λ's Gamma hyperprior.  [default: 1]")
-@click.option("--rate", type=float, help="Of λ's Gamma hyperprior.  [default: 0.01]")
+@click.option(
+    "--prior", type=click.Choice(list(PRIORS), case_sensitive=False), default=DEFAULT_PRIOR, show_default=True
+)
+@click.option("--shape", type=float, help=f"Of λ's Gamma hyperprior.  [default: {defaults.SHAPE:g}]")
+@click.option("--rate", type=float, help=f"Of λ's Gamma hyperprior.  [default: {defaults.RATE:g}]")
 @click.option("--fixed", type=float, help="A fixed λ.")
-@click.option("--chains", type=int, default=8, show_default=True)
+@click.option("--chains", type=int, default=defaults.CHAINS, show_default=True)
 @click.option("--seed", type=int, help="The same seed gives the same result.")
 @sampling_options
-@click.option("--method", help="span, paper, simple, shift, edge_weights or one of its variants.  [default: span]")
+@click.option(
+    "--method",
+    default=defaults.METHOD,
+    show_default=True,
+    help="span, paper, simple, shift, edge_weights or one of its variants.",
+)
 @click.option("--communities", type=click.Choice(["prefix", "detect"]), help="Add the bridge measures.")
 @click.option("--out", type=OUTPUT, help="Write the tables: CSV files in this folder, or one .xlsx workbook.")
 @click.option("--report", type=OUTPUT, help="Write an HTML report.")
@@ -130,10 +144,8 @@ def fit(
     **options: Any,
 ) -> None:
     """Estimate the network of FILE and print its centralities."""
-    import bueg_core as bueg
-    from bueg_core.networks.methods import DEFAULT_METHOD, PAPER_CAUTION, method_for
-    from bueg_core.networks.summaries import tail
-    from bueg_core.report.tables import TABLE_NAMES
+    from bueg_core.toolkit.export import TABLE_NAMES
+    from bueg_core.toolkit.fitting import cautions_for, method_for, tail
 
     with _plain_errors():
         _ = method_for(method, "strength"), tail(level)
@@ -142,7 +154,9 @@ def fit(
             raise ValueError(f"That would write over '{file}' itself. Choose another place for the results.")
         result = _opened(file, options) if file.suffix.lower() == ".bueg" else _estimated(file, **options)
         table = result.centrality(method, level, communities)
-        click.echo(f"{result!r}" + ("" if method in (None, DEFAULT_METHOD) else f"\nNote: {PAPER_CAUTION}"))
+        click.echo(repr(result))
+        for caution in cautions_for(method):
+            click.echo(f"Note: {caution}")
         click.echo(f"\n{table.to_string(index=False, float_format='{:.4g}'.format)}")
         if save:
             bueg.save(result, save)
@@ -152,7 +166,7 @@ def fit(
             bueg.write_report(result, report, method, level, communities)
 
 
-def _given(names: Any) -> list[str]:
+def _given(names: Iterable[str]) -> list[str]:
     """Those of these options that the user typed."""
     source = click.get_current_context().get_parameter_source
     return [name for name in names if source(name) is click.core.ParameterSource.COMMANDLINE]
@@ -163,9 +177,7 @@ def _refuse(names: list[str], reason: str) -> None:
         raise ValueError(f"{reason}, so leave out {', '.join('--' + name.replace('_', '-') for name in names)}.")
 
 
-def _opened(file: Path, options: dict[str, Any]) -> Any:
-    import bueg_core as bueg
-
+def _opened(file: Path, options: dict[str, Any]) -> "bueg.Fit":
     _refuse(_given(options.keys() - {"burn_in"}), "A saved fit keeps its settings")
     saved = bueg.load(file)
     return saved.with_burn_in(options["burn_in"]) if _given(["burn_in"]) else saved
@@ -179,9 +191,8 @@ def _estimated(
     prior: str,
     columns: tuple[str, ...],
     **options: Any,
-) -> Any:
-    import bueg_core as bueg
-    from bueg_core.data.choosing import choose_columns
+) -> "bueg.Fit":
+    from bueg_core.toolkit.data import choose_columns
 
     numbers = {name: value for name in ("shape", "rate", "fixed") if (value := options.pop(name)) is not None}
     kind = getattr(bueg, PRIORS[prior])
@@ -200,15 +211,34 @@ def _estimated(
     "--network",
     "networks",
     multiple=True,
-    help="A bundled name, or a file with a matrix or with rows to resample. Repeatable.  [default: psych]",
+    default=[defaults.STUDY_NETWORK],
+    show_default=True,
+    help="A bundled name, or a file with a matrix or with rows to resample. Repeatable.",
 )
-@click.option("--n", "sizes", type=int, multiple=True, help="Participants. Repeatable.  [default: 300]")
 @click.option(
-    "--prior", type=click.Choice([*PRIORS, "ebic-glasso"]), multiple=True, help="Repeatable.  [default: spike-slab]"
+    "--n",
+    "sizes",
+    type=int,
+    multiple=True,
+    default=[defaults.STUDY_SIZE],
+    show_default=True,
+    help="Participants. Repeatable.",
 )
-@click.option("--method", multiple=True, help="Repeatable.  [default: span]")
-@click.option("--replications", type=int, help="Of each cell.  [default: 100, and 1,000 with --paper]")
-@click.option("--seed", type=int, default=1, show_default=True)
+@click.option(
+    "--prior",
+    type=click.Choice([*PRIORS, "ebic-glasso"]),
+    multiple=True,
+    default=[DEFAULT_PRIOR],
+    show_default=True,
+    help="Repeatable.",
+)
+@click.option("--method", multiple=True, default=[defaults.METHOD], show_default=True, help="Repeatable.")
+@click.option(
+    "--replications",
+    type=int,
+    help=f"Of each cell.  [default: {defaults.STUDY_REPLICATIONS}, and {defaults.PAPER_REPLICATIONS:,} with --paper]",
+)
+@click.option("--seed", type=int, default=defaults.STUDY_SEED, show_default=True)
 @sampling_options
 @click.option("--scheduler", help="The address of a Dask scheduler to run on.")
 @click.option(
@@ -220,22 +250,19 @@ def _estimated(
 )
 def study(paper: bool, prior: tuple[str, ...], method: tuple[str, ...], out: Path, **options: Any) -> None:
     """Simulate from known networks, and report how often the intervals hold."""
-    import bueg_core as bueg
 
     options = {name: options[name] for name in _given(options)}
     with _plain_errors():
         if paper:
-            from bueg_core.report.paper_figures import write_paper
-            from bueg_core.study.paper import run_paper_study
+            from bueg_core.toolkit.printing import write_paper
+            from bueg_core.toolkit.simulation import run_paper_study
 
             _refuse(
                 _given(["prior", "method", "burn_in", "draws", "robust", "level"]), "The paper fixes its estimators"
             )
             table = write_paper(run_paper_study(out, **options), out)
         else:
-            priors = [
-                getattr(bueg, PRIORS[name])() if name in PRIORS else "ebic_glasso" for name in prior or ["spike-slab"]
-            ]
-            table = bueg.run_study(priors=priors, methods=method or ["span"], folder=out, **options).centrality
+            priors = [getattr(bueg, PRIORS[name])() if name in PRIORS else "ebic_glasso" for name in prior]
+            table = bueg.run_study(priors=priors, methods=method, folder=out, **options).centrality
     click.echo(table.to_string(index=False, na_rep="", float_format="{:.3f}".format if paper else "{:.3g}".format))
     click.echo(f"\nThe results are in {out}.")

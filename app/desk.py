@@ -10,7 +10,7 @@ from typing import Any
 import panel as pn
 import param
 
-from bueg_core.compute.progress import Report
+from bueg_core.toolkit.fitting import Report
 
 from .jobs import QUEUE, Job, Status
 

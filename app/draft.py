@@ -8,12 +8,8 @@ import numpy as np
 import pandas as pd
 
 import bueg_core as bueg
-from bueg_core.data.check import ANSWERS, prepare, survey
-from bueg_core.data.columns import Column, Kind
-from bueg_core.data.files.reading import read_bytes
-from bueg_core.data.sample import Sample
-from bueg_core.data.table import for_column
-from bueg_core.results.saving import SUFFIX, read_fit
+from bueg_core.toolkit.data import ANSWERS, Column, Kind, Sample, for_column, prepare, read_bytes, survey
+from bueg_core.toolkit.export import SUFFIX, read_fit
 
 from .source import Source
 
@@ -70,7 +66,7 @@ def with_codes(source: Source, codes: dict[str, list]) -> Source:
 def with_order(source: Source, names: list[str], order: list[str], unused: list[str]) -> Source:
     """Labels left out of the order, such as "Prefer not to say", count as no answer."""
     known = source.levels if isinstance(source.levels, dict) else {}
-    ordered = replace(source, levels=known | dict.fromkeys(names, order))
+    ordered = replace(source, levels=known | {name: [*order] for name in names})
     return with_codes(ordered, dict.fromkeys(names, unused)) if unused else ordered
 
 

@@ -10,8 +10,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from bueg_core.compute.progress import Report
-from bueg_core.compute.workers import CORES
+from bueg_core.toolkit.fitting import CORES, Report
 
 TIERS = (0.5, 2.0)  # seconds of work after which a job yields to newer ones
 NOTIFY_EVERY = 0.3

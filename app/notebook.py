@@ -5,7 +5,7 @@ from typing import Any
 import panel as pn
 
 import bueg_core as bueg
-from bueg_core.data.table import as_list, as_table, by_column
+from bueg_core.toolkit.data import Cells, Data, Names, as_names, as_table, by_column
 
 from .source import Source
 from .store import Store
@@ -14,21 +14,23 @@ from .views.sidebar import Sidebar
 from .views.status import Activity, problem
 
 
-def _source(data: Any, columns: Any, missing_values: Any, levels: Any) -> Source:
+def _source(data: Data | bueg.Fit, columns: Names | None, missing_values: Cells | None, levels: Cells | None) -> Source:
     if isinstance(data, bueg.Fit):
         return Source("your fit", "fit", fit=data)
-    matrix = isinstance(data, bueg.Correlations)
-    table, names = (
-        as_table(data.matrix if matrix else data),
-        None if columns is None else list(map(str, as_list(columns))),
-    )
+    table, n = (data.matrix, data.n) if isinstance(data, bueg.Correlations) else (data, None)
     return Source(
-        "your data", "data", table, data.n if matrix else None, names, by_column(missing_values), by_column(levels)
+        "your data", "data", as_table(table), n, as_names(columns), by_column(missing_values), by_column(levels)
     )
 
 
 class Explorer(pn.viewable.Viewer):
-    def __init__(self, data: Any, columns: Any = None, missing_values: Any = None, levels: Any = None) -> None:
+    def __init__(
+        self,
+        data: Data | bueg.Fit | None,
+        columns: Names | None = None,
+        missing_values: Cells | None = None,
+        levels: Cells | None = None,
+    ) -> None:
         super().__init__()
         pn.extension(inline=True)
         self.store = Store(None if data is None else _source(data, columns, missing_values, levels))

@@ -4,16 +4,13 @@ from typing import Any
 
 import param
 
-from bueg_core.compute.lanes import LANES
-from bueg_core.models.priors import PRIORS, Prior, RatePrior
-from bueg_core.networks.measures import BRIDGE_MEASURES, MEASURES
-from bueg_core.networks.methods import METHODS
-from bueg_core.results.settings import Settings as FitSettings
-from bueg_core.wording import in_words
+from bueg_core import defaults
+from bueg_core.toolkit.export import in_words
+from bueg_core.toolkit.fitting import BRIDGE_MEASURES, MAX_SEED, MEASURES, METHODS, PRIORS, Prior, RatePrior, kind_of
+from bueg_core.toolkit.fitting import Settings as FitSettings
 
 from .source import DEFAULT_OPTIONS
 
-KINDS = {kind.__name__: kind for kind in PRIORS}
 RATE_SETTINGS = ("shape", "rate", "fixed")
 SAMPLING = ("prior", *RATE_SETTINGS, "draws", "seed", "robust", "ordinal", "missing")
 SUMMARY = ("measure", "method", "level", "communities")
@@ -35,69 +32,75 @@ def _worded(names: tuple[str, ...]) -> dict[str, str]:
 
 class Settings(param.Parameterized):
     prior = param.Selector(
-        objects={kind.label: name for name, kind in KINDS.items()},
+        default=defaults.PRIOR,
+        objects={kind.label: name for name, kind in PRIORS.items()},
         label="Prior",
         doc="How small edges are pulled to 0.",
     )
-    shape = param.Number(1.0, bounds=(0.01, 1000), step=1, label="λ shape", doc="Gamma prior")
-    rate = param.Number(0.01, bounds=(0.0001, 1000), step=0.01, label="λ rate", doc="of shrinkage")
+    shape = param.Number(defaults.SHAPE, bounds=(0.01, 1000), step=1, label="λ shape", doc="Gamma prior")
+    rate = param.Number(defaults.RATE, bounds=(0.0001, 1000), step=0.01, label="λ rate", doc="of shrinkage")
     fixed = param.Number(0.0, bounds=(0, 10_000), step=1, label="Fixed λ", doc="0 learns it")
     measure = param.Selector(
         objects=_worded(MEASURES + BRIDGE_MEASURES), label="Centrality measure", doc="What makes a node central."
     )
     method = param.Selector(
-        objects=_worded(METHODS), label="Centrality method", doc="Span holds its level. The rest are the paper's."
+        default=defaults.METHOD,
+        objects=_worded(METHODS),
+        label="Centrality method",
+        doc="Span holds its level. The rest are the paper's.",
     )
     level = param.Selector(
-        default=0.95,
+        default=defaults.LEVEL,
         objects={f"{share:.0%}": share for share in (0.5, 0.8, 0.9, 0.95, 0.99)},
         label="Interval level",
         doc="How often it holds",
     )
-    burn_in = param.Integer(
-        DEFAULT_OPTIONS["burn_in"], bounds=(0, 20_000), step=50, label="Burn-in", doc="Sweeps set aside"
-    )
+    burn_in = param.Integer(defaults.BURN_IN, bounds=(0, 20_000), step=50, label="Burn-in", doc="Sweeps set aside")
     draws = param.Selector(
         objects={"Automatic": 0} | {f"{count:,}": count for count in (2000, 10_000, 40_000, 100_000)},
         label="Draws",
         doc="More are steadier",
     )
-    seed = param.Integer(DEFAULT_OPTIONS["seed"], bounds=(0, 10**9), label="Seed", doc="Repeats a result")
+    seed = param.Integer(DEFAULT_OPTIONS["seed"], bounds=(0, MAX_SEED), label="Seed", doc="Repeats a result")
     communities = param.Selector(
+        default=defaults.COMMUNITIES,
         objects={"Found in the network": "detect", "By item prefix": "prefix"},
         label="Communities",
         doc="The groups that bridge measures link.",
     )
     missing = param.Selector(
+        default=defaults.MISSING,
         objects={"Impute them": "impute", "Drop their rows": "drop"},
         label="Missing answers",
         doc="Imputing keeps every participant.",
     )
-    robust = param.Boolean(True, label="Allow for skewed answers", doc="Widens intervals as far as the data need.")
-    ordinal = param.Boolean(False, label="Treat answers as ordinal", doc="Uses only their order. Slower.")
+    robust = param.Boolean(
+        defaults.ROBUST, label="Allow for skewed answers", doc="Widens intervals as far as the data need."
+    )
+    ordinal = param.Boolean(defaults.ORDINAL, label="Treat answers as ordinal", doc="Uses only their order. Slower.")
 
     @property
     def has_rate(self) -> bool:
-        return issubclass(KINDS[self.prior], RatePrior)
+        return issubclass(PRIORS[self.prior], RatePrior)
 
     def chosen_prior(self) -> Prior:
         numbers = (self.shape, self.rate, self.fixed or None) if self.has_rate else ()
-        return KINDS[self.prior](*numbers)
+        return PRIORS[self.prior](*numbers)
 
     def estimate_options(self) -> dict[str, Any]:
         shared = {name: getattr(self, name) for name in DEFAULT_OPTIONS}
-        return shared | {"prior": self.chosen_prior(), "draws": self.draws // LANES or None}
+        return shared | {"prior": self.chosen_prior(), "draws": self.draws // defaults.CHAINS or None}
 
-    def defaults(self) -> dict[str, Any]:
+    def default_values(self) -> dict[str, Any]:
         return {name: self.param[name].default for name in PAPER}
 
     def values_of(self, settings: FitSettings) -> dict[str, Any]:
         """The widgets' values for a saved fit's settings, as far as the widgets reach."""
         prior, total = settings["prior"], settings["draws"] * settings["chains"]
         values: dict[str, Any] = {name: value for name, value in settings.items() if name in DEFAULT_OPTIONS}
-        values |= {"prior": type(prior).__name__, "draws": total if total in self.param.draws.objects else 0}
+        values |= {"prior": kind_of(prior).__name__, "draws": total if total in self.param.draws.objects else 0}
         if isinstance(prior, RatePrior):
-            values |= dict(zip(RATE_SETTINGS, prior.numbers(), strict=True))
+            values |= {"shape": prior.shape, "rate": prior.rate, "fixed": prior.fixed or 0.0}
         for name in values.keys() & {*RATE_SETTINGS, "burn_in", "seed"}:
             low, high = self.param[name].bounds
             values[name] = min(max(values[name], low), high)

@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 import bueg_core as bueg
-from bueg_core.compute.arrays import Floats
-from bueg_core.data.table import ByColumn
-from bueg_core.plots.positions import positions
-from bueg_core.results.settings import DEFAULT_BURN_IN
+from bueg_core import defaults
+from bueg_core.toolkit.data import ByColumn, Data
+from bueg_core.toolkit.fitting import DEFAULT_PRIOR, positions
+from bueg_core.toolkit.simulation import Floats
 
 SEED = 1
 DEFAULT_OPTIONS: dict[str, Any] = {
-    "prior": bueg.SpikeSlab(),
-    "burn_in": DEFAULT_BURN_IN,
+    "prior": DEFAULT_PRIOR,
+    "burn_in": defaults.BURN_IN,
     "draws": None,
-    "robust": True,
-    "ordinal": False,
-    "missing": "impute",
+    "robust": defaults.ROBUST,
+    "ordinal": defaults.ORDINAL,
+    "missing": defaults.MISSING,
     "seed": SEED,
 }
 
@@ -39,7 +39,7 @@ class Source:
     fit: bueg.Fit | None = None
 
     @property
-    def data(self) -> Any:
+    def data(self) -> Data:
         return bueg.Correlations(self.table, self.n) if self.n else self.table
 
     @property

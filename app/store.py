@@ -6,13 +6,10 @@ from typing import Any
 import param
 
 import bueg_core as bueg
-from bueg_core.compute.progress import Report
-from bueg_core.data.examples import EXAMPLES
-from bueg_core.models.gaussian.sweeps import advance
-from bueg_core.networks.measures import BRIDGE_MEASURES
-from bueg_core.networks.methods import method_for
-from bueg_core.plots.distributions import telling_edge
-from bueg_core.report.script import estimate_lines, python_lines
+from bueg_core.toolkit.charts import telling_edge
+from bueg_core.toolkit.data import EXAMPLES
+from bueg_core.toolkit.export import estimate_lines, python_lines
+from bueg_core.toolkit.fitting import BRIDGE_MEASURES, Report, method_for, sampler_is_loaded, silent
 
 from .desk import Desk
 from .jobs import QUEUE
@@ -89,10 +86,10 @@ class Store(Settings):
             self.desk.problem = ""
             done(SHARED[self.source])
         elif wait:
-            done(self._work(key)(lambda done, planned: None))
+            done(self._work(key)(silent))
         else:
             self.stale = True
-            label = "Estimating" if advance.signatures else COMPILING
+            label = "Estimating" if sampler_is_loaded() else COMPILING
             self.desk.run("fit", label, self._work(key), done, lambda _: self.param.update(self._shown))
 
     @property

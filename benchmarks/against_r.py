@@ -13,6 +13,7 @@ import bueg_core as bueg
 from benchmarks.measuring import in_r, seconds, show, survey
 from bueg_core.compute.lanes import LANES, lane_array, rows
 from bueg_core.mcmc.run import Run
+from bueg_core.models.gaussian.sampler import GaussianSampler
 from bueg_core.models.priors import PRIORS
 from bueg_core.study.networks import Population
 
@@ -28,7 +29,7 @@ def full():
     table = []
     for data in (BFI.iloc[:, :8], BFI, survey(50, 2500), survey(100, 2500)):
         peer = 10_000 * sum(in_r(data, "bdgraph", "centrality").values())
-        for kind in PRIORS:
+        for kind in PRIORS.values():
             kept = analyse(data, prior=kind())[0].posterior.edges.shape[1]
             ours = seconds(lambda data=data, kind=kind: analyse(data, prior=kind()), 5 if data.shape[1] < 100 else 1)
             table.append(
@@ -80,7 +81,7 @@ def _share_of_peak():
     peak, table = 2 * 10 * LANES * 1e8 / seconds(lambda: _multiply_adds(10**8, values)), []
     for nodes in (25, 50, 100):
         sample = Population([""] * nodes, np.zeros(nodes * (nodes - 1) // 2)).sample(1000, np.random.default_rng(1))
-        run, count = Run.start(sample, bueg.SpikeSlab(), LANES, 1.0, False, 1), 10**7 // nodes**3
+        run, count = Run.start(GaussianSampler(sample, bueg.SpikeSlab()), LANES, 1), 10**7 // nodes**3
         each = seconds(lambda run=run, count=count: run.continued(count, 1, lambda *_: None), 5) / count / LANES
         rate = 4 * nodes**2 * (nodes - 1) / each  # four multiply-adds for each entry of the triangle, in each column
         table.append(

@@ -12,8 +12,9 @@ import pandas as pd
 from scipy.stats import rankdata
 
 import bueg_core as bueg
+from bueg_core.compute.triangle import as_matrix
 from bueg_core.compute.workers import parallel_map, single_threaded_algebra
-from bueg_core.networks.measures import BRIDGE_MEASURES, as_matrix, measure_networks
+from bueg_core.networks.measures import BRIDGE_MEASURES, measure_networks
 from bueg_core.study.metrics import holds
 from bueg_core.study.networks import Population, of_network, population
 

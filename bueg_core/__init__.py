@@ -1,51 +1,21 @@
 """BUEG: Bayesian uncertainty estimation for Gaussian graphical models."""
 
-from . import plots
-from .classical.confirmatory import confirm
-from .classical.glasso import ebic_glasso
-from .classical.resampling import bootstrap
-from .data.correlations import Correlations
-from .data.errors import DataError
-from .data.examples import load_example
-from .data.files.reading import read
-from .models.priors import Flat, Horseshoe, Lasso, SpikeSlab
-from .report.page import write_report
-from .report.tables import write_tables
-from .results.estimation import estimate
-from .results.fit import Fit
-from .results.groups import compare_groups
-from .results.saving import load, save
-from .results.sensitivity import prior_sensitivity
-from .results.tables import node_centrality
-from .study.networks import random_network
-from .study.replication import Estimator
-from .study.runner import run_study
-from .study.self_check import check_coverage
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Correlations",
-    "DataError",
-    "Estimator",
-    "Fit",
-    "Flat",
-    "Horseshoe",
-    "Lasso",
-    "SpikeSlab",
-    "bootstrap",
-    "check_coverage",
-    "compare_groups",
-    "confirm",
-    "ebic_glasso",
-    "estimate",
-    "load",
-    "load_example",
-    "node_centrality",
-    "plots",
-    "prior_sensitivity",
-    "random_network",
-    "read",
-    "run_study",
-    "save",
-    "write_report",
-    "write_tables",
-]
+from . import defaults as defaults
+from . import plots as plots
+
+if TYPE_CHECKING:
+    from .api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        """The library loads with its first use, so that reading `defaults` costs nothing."""
+        api = import_module(".api", __name__)
+        if name != "__all__" and name not in api.__all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import bueg_core as bueg
-from bueg_core.networks.measures import implied_precision
+from bueg_core.models.gaussian.precision import implied_precision
 from bueg_core.study.networks import population
 from tests.paths import REFERENCE
 

@@ -9,7 +9,8 @@ from scipy import stats
 
 import bueg_core as bueg
 from bueg_core.mcmc.convergence import bulk_diagnostics
-from bueg_core.models.gaussian.sandwich import partial_correlations, sandwich_ratios
+from bueg_core.models.gaussian.precision import partial_correlations
+from bueg_core.models.gaussian.sandwich import sandwich_ratios
 from tests.naive.sampler import lasso_draws
 from tests.paths import REFERENCE
 
@@ -17,7 +18,7 @@ PRIORS = [bueg.SpikeSlab(), bueg.Lasso(), bueg.Horseshoe(), bueg.Flat()]
 
 
 def monte_carlo_error(fit):
-    sizes = [bulk_diagnostics(trace[fit.settings["burn_in"] :])[1] for trace in fit.draws.edges]
+    sizes = [bulk_diagnostics(trace[fit.settings["burn_in"] :])[1] for trace in fit.draws.stored["edges"]]
     return fit.edges()["sd"].to_numpy() / np.sqrt(sizes)
 
 
@@ -41,8 +42,8 @@ def test_flat_is_wishart(bfi):
     ours = np.vstack(
         [
             fit.posterior.edges,
-            fit.draws.monitors[-2, 250:].ravel(),
-            fit.posterior.after_burn_in(fit.draws.predictability),
+            fit.draws.pooled("log_det", 250),
+            fit.draws.pooled("predictability", 250),
         ]
     )
     explained = 1 - 1 / np.diagonal(exact * np.linalg.inv(exact), axis1=1, axis2=2)

@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,9 @@ import pytest
 from arviz_stats.base import array_stats
 
 import bueg_core as bueg
+from bueg_app import cli
 from bueg_core.mcmc import draws as storage
+from bueg_core.models.priors import PRIORS, Prior
 
 
 @pytest.mark.parametrize("options", [{"chains": 3}, {"chains": 20}, {"ordinal": True}])
@@ -19,9 +23,9 @@ def test_a_seed_gives_the_same_draws_with_any_workers(options):
         bueg.estimate(rows, draws=100, seed=seed, workers=workers, **options)
         for seed, workers in [(1, 1), (1, 2), (2, 2)]
     )
-    np.testing.assert_array_equal(one.draws.stored, two.draws.stored)
-    assert one.draws.stored.shape[2] == options.get("chains", 8)
-    assert not np.array_equal(one.draws.stored, other.draws.stored)
+    np.testing.assert_equal(one.draws.stored, two.draws.stored)
+    assert one.draws.stored["edges"].shape[2] == options.get("chains", 8)
+    assert not np.array_equal(one.draws.stored["edges"], other.draws.stored["edges"])
 
 
 def test_the_settings_repeat_a_fit_whose_seed_was_drawn(clean):
@@ -34,14 +38,14 @@ def test_burn_in_changes_afterwards_over_the_same_draws(clean):
     later = fit.with_burn_in(500)
     assert later.draws is fit.draws
     assert (fit.settings["burn_in"], later.settings["draws"]) == (250, 750)
-    np.testing.assert_allclose(later.edges()["mean"], fit.draws.edges[:, 500:].mean(axis=(1, 2)), atol=1e-5)
+    np.testing.assert_allclose(later.edges()["mean"], fit.draws.stored["edges"][:, 500:].mean(axis=(1, 2)), atol=1e-5)
 
 
 def test_a_burn_in_past_the_end_extends_the_run_as_if_planned():
     rows = bueg.load_example("bfi").iloc[:200, :8]
     fit = bueg.estimate(rows, draws=300, seed=1)
     for _ in range(2):  # the first extension must leave the original's chains alone
-        np.testing.assert_array_equal(
+        np.testing.assert_equal(
             fit.with_burn_in(900).draws.stored, bueg.estimate(rows, burn_in=900, draws=300, seed=1).draws.stored
         )
 
@@ -49,7 +53,7 @@ def test_a_burn_in_past_the_end_extends_the_run_as_if_planned():
 def test_chains_start_apart(bfi):
     first = bueg.estimate(
         bueg.Correlations(0.9 + 0.1 * np.eye(6), 20_000), prior=bueg.Flat(), draws=500, seed=1
-    ).draws.edges[0]
+    ).draws.stored["edges"][0]
     assert first[0].std() > 5 * first[-100:].std()
 
 
@@ -68,8 +72,9 @@ def test_thinning_keeps_the_cap_and_the_same_draws(clean, monkeypatch):
     monkeypatch.setattr(storage, "MEMORY_CAP", 1_000_000)
     thinned = bueg.estimate(clean, burn_in=0, draws=1000, seed=1).with_burn_in(2250)
     assert thinned.draws.thin == 4
-    assert thinned.draws.stored.nbytes <= 1_000_000
-    np.testing.assert_array_equal(thinned.draws.stored, whole.draws.stored[:, ::4])
+    assert sum(values.nbytes for values in thinned.draws.stored.values()) <= 1_000_000
+    for name, values in whole.draws.stored.items():
+        np.testing.assert_array_equal(thinned.draws.stored[name], values[:, ::4])
     assert thinned.to_arviz()["posterior"]["shrinkage"].shape == (8, 250)
 
 
@@ -117,7 +122,7 @@ def test_bad_settings_are_named(clean, options, word):
 
 def test_importing_loads_no_plotting_library_and_compiles_nothing():
     script = (
-        "import sys, bueg_core; from bueg_core.models.gaussian.sweeps import advance; "
+        "import sys, bueg_core.api; from bueg_core.models.gaussian.sweeps import advance; "
         "print(sorted({'holoviews', 'bokeh', 'matplotlib', 'panel', 'networkx'} & set(sys.modules)), "
         "advance.signatures)"
     )
@@ -142,3 +147,39 @@ print(multiprocessing.get_context("fork").Pool(1).map(analyse, [1]) if hasattr(o
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120).stdout.strip()
         == "[100]"
     )
+
+
+@dataclass(frozen=True)
+class Labelled(bueg.Lasso):
+    remark: str = "mine"
+
+
+def test_a_subclass_runs_and_saves_as_its_prior(clean, tmp_path):
+    fit = bueg.estimate(clean, prior=Labelled(fixed=20), draws=100, seed=1)
+    pd.testing.assert_frame_equal(
+        fit.edges(), bueg.estimate(clean, prior=bueg.Lasso(fixed=20), draws=100, seed=1).edges()
+    )
+    bueg.save(fit, tmp_path / "a.bueg")
+    assert bueg.load(tmp_path / "a.bueg").settings["prior"] == bueg.Lasso(fixed=20)
+
+
+def test_a_prior_without_a_kernel_never_runs_as_flat(clean, monkeypatch):
+    class Unknown(Prior):
+        update = IntEnum("Update", {"NEW": 99}).NEW
+
+    for use in (lambda: bueg.estimate(clean, prior=Unknown()), lambda: bueg.Estimator(Unknown())):
+        with pytest.raises(ValueError, match="prior must be one of"):
+            use()
+    monkeypatch.setitem(PRIORS, "Unknown", Unknown)
+    with pytest.raises(ValueError, match="no kernel"):
+        bueg.estimate(clean, prior=Unknown())
+
+
+def test_the_command_line_offers_every_prior_and_its_help_loads_no_library():
+    assert list(cli.PRIORS.values()) == list(PRIORS)
+    script = (
+        "import sys; from bueg_app.cli import main; main(['fit', '-h'], standalone_mode=False); print(*sys.modules)"
+    )
+    words = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
+    assert "--burn-in" in words
+    assert "numpy" not in words

@@ -115,7 +115,7 @@ def test_a_newer_version_asks_for_an_upgrade(tmp_path):
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     (tmp_path / "a.bueg").write_bytes(b"old")
     fit = bueg.load(VERSION_1)
-    monkeypatch.setattr(np, "save", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(np.lib.format, "write_array_header_1_0", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         bueg.save(fit, tmp_path / "a.bueg")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import param
 
-from bueg_core.compute.progress import Report
-from bueg_core.models.gaussian.sandwich import partial_correlations
-from bueg_core.plots.chart import BLUE, Chart, lines
+from bueg_core.toolkit.charts import BLUE, Chart, lines
+from bueg_core.toolkit.fitting import Report
+from bueg_core.toolkit.simulation import partial_correlations
 
 from .lesson import TRIANGLE, Lesson, Outcome, triangle
 

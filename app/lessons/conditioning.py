@@ -3,10 +3,9 @@
 import numpy as np
 import param
 
-from bueg_core.compute.progress import Report
-from bueg_core.networks.measures import as_matrix
-from bueg_core.plots.chart import BLUE, HIGHLIGHT, INK, WHITE, Axis, Chart, points, segments
-from bueg_core.study.networks import of_network
+from bueg_core.toolkit.charts import BLUE, HIGHLIGHT, INK, WHITE, Axis, Chart, points, segments
+from bueg_core.toolkit.fitting import Report
+from bueg_core.toolkit.simulation import as_matrix, of_network
 
 from .lesson import SIZE, Lesson, Outcome, triangle
 

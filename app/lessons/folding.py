@@ -5,9 +5,21 @@ from dataclasses import replace
 import numpy as np
 import param
 
-from bueg_core.compute.progress import Report
-from bueg_core.plots.chart import GREEN, INK, ORANGE, Axis, Chart, Key, areas, covering, segments
-from bueg_core.plots.distributions import density, folding_chart, folding_inflation
+from bueg_core.toolkit.charts import (
+    GREEN,
+    INK,
+    ORANGE,
+    Axis,
+    Chart,
+    Key,
+    areas,
+    covering,
+    density,
+    folding_chart,
+    folding_inflation,
+    segments,
+)
+from bueg_core.toolkit.fitting import Report
 
 from .lesson import SIZE, Lesson, Outcome
 

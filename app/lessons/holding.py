@@ -4,13 +4,9 @@ import numpy as np
 import param
 
 import bueg_core as bueg
-from bueg_core.compute.arrays import Floats
-from bueg_core.compute.progress import Report
-from bueg_core.plots.chart import BLUE, INK, RED, Axis, Chart, Key, covering, segments
-from bueg_core.study.metrics import holds, split_results
-from bueg_core.study.networks import population
-from bueg_core.study.replication import Task
-from bueg_core.study.runner import run_tasks
+from bueg_core.toolkit.charts import BLUE, INK, RED, Axis, Chart, Key, covering, segments
+from bueg_core.toolkit.fitting import Report
+from bueg_core.toolkit.simulation import Floats, Task, holds, population, run_tasks, split_results
 
 from ..jobs import QUEUE
 from .lesson import Lesson, Outcome

@@ -6,10 +6,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 import param
 
-from bueg_core.compute.arrays import Floats
-from bueg_core.compute.progress import Report
-from bueg_core.plots.chart import WHITE, Chart, labels
-from bueg_core.plots.networks import plain_network
+from bueg_core.toolkit.charts import WHITE, Chart, labels, plain_network
+from bueg_core.toolkit.fitting import Report
+from bueg_core.toolkit.simulation import Floats
 
 TRIANGLE = np.array([[-0.8, -0.6], [0.0, 0.75], [0.8, -0.6]])
 SIZE = (400, 400)

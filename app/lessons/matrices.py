@@ -5,10 +5,9 @@ import pandas as pd
 import param
 
 import bueg_core as bueg
-from bueg_core.compute.arrays import Floats
-from bueg_core.compute.progress import Report
-from bueg_core.networks.measures import as_matrix, implied_precision
-from bueg_core.plots.chart import BLUE, PALE, RED, WHITE, Chart, blend, boxes, labels, names_axis
+from bueg_core.toolkit.charts import BLUE, PALE, RED, WHITE, Chart, blend, boxes, labels, names_axis
+from bueg_core.toolkit.fitting import Report
+from bueg_core.toolkit.simulation import Floats, as_matrix, implied_precision
 
 from .lesson import Lesson, Outcome, triangle
 

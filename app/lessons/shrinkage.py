@@ -6,12 +6,10 @@ import numpy as np
 import param
 
 import bueg_core as bueg
-from bueg_core.compute.progress import Report
-from bueg_core.networks.measures import implied_precision
-from bueg_core.plots.chart import BLUE, GREY, RED, Axis, Chart, Key, areas, points, segments
-from bueg_core.plots.distributions import density, hyperprior
+from bueg_core.toolkit.charts import BLUE, GREY, RED, Axis, Chart, Key, areas, density, hyperprior, points, segments
+from bueg_core.toolkit.fitting import PRIORS, Report
+from bueg_core.toolkit.simulation import implied_precision
 
-from ..settings import KINDS
 from .lesson import Lesson, Outcome
 
 # Ten nodes: a ring of edges from .04 to .40, and nothing else.
@@ -35,7 +33,7 @@ class Shrinkage(Lesson):
         "a large sample all priors agree."
     )
 
-    kind = param.Selector(default="Lasso", objects={kind.label: name for name, kind in KINDS.items()}, label="Prior")
+    kind = param.Selector(default="Lasso", objects={kind.label: name for name, kind in PRIORS.items()}, label="Prior")
     people = param.Selector(objects=[100, 300, 1000, 3000, 10_000], label="Participants")
     penalty = param.Selector(
         default="10",
@@ -51,7 +49,7 @@ class Shrinkage(Lesson):
     )
 
     def outcome(self, report: Report) -> Outcome:
-        kind, learnt = KINDS[self.kind], {"vague": {}, "high": {"shape": 50, "rate": 1}}
+        kind, learnt = PRIORS[self.kind], {"vague": {}, "high": {"shape": 50, "rate": 1}}
         has_rate = hasattr(kind, "rate")
         settings = (
             (learnt[self.penalty] if self.penalty in learnt else {"fixed": float(self.penalty)}) if has_rate else {}

@@ -6,15 +6,13 @@ from typing import Any
 import panel as pn
 import param
 
-from bueg_core.networks.methods import method_for
-from bueg_core.plots import intervals
-from bueg_core.plots.chart import shortened
+from bueg_core.toolkit.charts import intervals, shortened
+from bueg_core.toolkit.fitting import COMPARED_METHODS, method_for
 
 from ..store import Store
 from .chart_pane import ChartPane
 from .widgets import control
 
-COMPARED = ("span", "shift", "simple", "edge_weights")
 ROW_HEIGHT = 12
 
 
@@ -40,7 +38,7 @@ class CentralityPane(pn.viewable.Viewer):
 
     def _draw(self) -> None:
         store = self.store
-        others = [name for name in COMPARED if self.side_by_side and method_for(name, store.measure)]
+        others = [name for name in COMPARED_METHODS if self.side_by_side and method_for(name, store.measure)]
         methods = list(dict.fromkeys([store.shown_method, *others]))
         chart = intervals.centrality(
             store.fit, store.measure, methods, store.level, store.shown_communities, self.order

@@ -8,8 +8,7 @@ import panel as pn
 from bokeh.events import Tap
 from markupsafe import Markup
 
-from bueg_core.plots.chart import Chart
-from bueg_core.plots.interactive import filling, legend_html, show
+from bueg_core.toolkit.charts import Chart, filling, legend_html, show
 
 from .widgets import CARD, Text, wrapping
 

@@ -7,11 +7,10 @@ import panel as pn
 import param
 
 import bueg_core as bueg
-from bueg_core.classical.glasso import select_precision
-from bueg_core.models.gaussian.sandwich import partial_correlations
-from bueg_core.networks.measures import MEASURES
-from bueg_core.plots import checks
-from bueg_core.plots.networks import plain_network
+from bueg_core import defaults
+from bueg_core.toolkit.charts import checks, plain_network
+from bueg_core.toolkit.fitting import MEASURES
+from bueg_core.toolkit.simulation import Floats, glasso_edges
 
 from ..jobs import QUEUE
 from ..store import Store
@@ -25,13 +24,16 @@ class Check(pn.viewable.Viewer):
         300, bounds=(5, 100_000), step=100, label="Participants", doc="Run again with another number to add it."
     )
     replications = param.Selector(
-        default=200, objects=[50, 200, 1000], label="Simulated studies", doc="More are steadier."
+        default=defaults.CHECK_REPLICATIONS,
+        objects=[50, defaults.CHECK_REPLICATIONS, 1000],
+        label="Simulated studies",
+        doc="More are steadier.",
     )
 
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self._found: dict[int, Any] = {}
+        self._found: dict[int, pd.DataFrame] = {}
         self.results, self.table, self.networks = Gallery(), Text(css_classes=["coverage"]), Gallery()
         store.follow(self._reset, "level", page="Check")
         store.follow(self._compare, page="Check")
@@ -66,7 +68,7 @@ class Check(pn.viewable.Viewer):
     def _run(self) -> None:
         fit, n, count, level = self.store.fit, self.n, self.replications, self.store.level
 
-        def done(table: Any) -> None:
+        def done(table: pd.DataFrame) -> None:
             if (fit, level) == (self.store.fit, self.store.level):
                 self._found[n] = table
                 self._draw()
@@ -91,7 +93,7 @@ class Check(pn.viewable.Viewer):
     def _compare(self) -> None:
         fit, places = self.store.fit, self.store.places
 
-        def done(classical: Any) -> None:
+        def done(classical: Floats) -> None:
             both = {"Bayesian": fit.posterior.pruned, "EBICglasso": classical}
             largest = max(abs(edges).max() for edges in both.values())
             self.networks.display(
@@ -105,6 +107,6 @@ class Check(pn.viewable.Viewer):
         self.store.desk.run(
             "glasso",
             "Running EBICglasso",
-            lambda _: partial_correlations(select_precision(fit.evidence.correlations, fit.n)[0]),
+            lambda _: glasso_edges(fit.evidence.correlations, fit.n),
             done,
         )

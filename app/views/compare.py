@@ -7,8 +7,8 @@ import panel_material_ui as pmui
 import param
 from markupsafe import Markup
 
-from bueg_core.plots import intervals
-from bueg_core.report.prose import headline
+from bueg_core.toolkit.charts import intervals
+from bueg_core.toolkit.export import headline
 
 from ..store import Store
 from .chart_pane import Gallery

@@ -10,14 +10,9 @@ import panel_material_ui as pmui
 import param
 from markupsafe import Markup
 
-from bueg_core.data.choosing import choose_columns, split_list
-from bueg_core.data.errors import NeedsOptionError
-from bueg_core.data.examples import EXAMPLES
-from bueg_core.data.files.reading import SUFFIXES, TEXT
-from bueg_core.data.limits import MAX_BYTES
-from bueg_core.report.page import table_html
-from bueg_core.results.sampling import expected_seconds
-from bueg_core.results.saving import SUFFIX
+from bueg_core.toolkit.data import EXAMPLES, MAX_BYTES, SUFFIXES, TEXT, NeedsOptionError, choose_columns, split_list
+from bueg_core.toolkit.export import SUFFIX, table_html
+from bueg_core.toolkit.fitting import expected_seconds
 
 from ..desk import duration
 from ..draft import Draft, checked, opened, overview
@@ -95,8 +90,8 @@ class Data(pn.viewable.Viewer):
         return pn.Column(
             heading(
                 "Your data",
-                "CSV, Excel, SPSS or Stata, with a row a participant; a correlation matrix; or a saved fit. Up to 200 "
-                "MB.",
+                "CSV, Excel, SPSS or Stata, with a row a participant; a correlation matrix; or a saved fit. Up to "
+                f"{MAX_BYTES // 10**6} MB.",
             ),
             wrapping(self.upload, self.examples, self.sheet, self.encoding),
             self.verdict,
@@ -150,7 +145,7 @@ class Data(pn.viewable.Viewer):
 
     def _declare(self, event: Any) -> None:
         if self._table is not None:
-            self._revise(replace(self.draft.source, missing_values=split_list(event.new) or None))
+            self._revise(replace(self.draft.source, missing_values=[*split_list(event.new)] or None))
 
     def _seconds(self) -> float:
         return expected_seconds(self.draft.sample, self.store.ordinal) if self.draft.sample else 0

@@ -1,8 +1,6 @@
 """The density pane: the selected edge's posterior, or all edges of the selected node."""
 
-from bueg_core.plots.chart import Chart
-from bueg_core.plots.distributions import edge_density
-from bueg_core.plots.intervals import node_edges
+from bueg_core.toolkit.charts import Chart, edge_density, node_edges
 
 from ..store import Store
 from .chart_pane import ChartPane

@@ -5,8 +5,8 @@ from typing import Any
 import panel as pn
 from markupsafe import Markup
 
-from bueg_core.networks.methods import DEFAULT_METHOD, PAPER_CAUTION
-from bueg_core.report.prose import headline
+from bueg_core.toolkit.export import headline
+from bueg_core.toolkit.fitting import cautions_for
 
 from ..store import Store
 from .centrality import CentralityPane
@@ -53,20 +53,23 @@ class Explore(pn.viewable.Viewer):
 
     def _describe(self) -> None:
         store, fit = self.store, self.store.fit
-        notices = [*fit.notices, *[PAPER_CAUTION] * (store.method != DEFAULT_METHOD)]
+        cautions = cautions_for(store.method)
+        notices = [*fit.notices, *cautions]
         facts = (
             f"{store.shown_source.name}: {len(fit.nodes)} nodes, {fit.n:,} participants, "
             f"{fit.settings['prior'].label.lower()} prior."
         )
-        warning = "The chains have not converged. " * (not fit.converged) + "This method can fall short. " * (
-            store.method != DEFAULT_METHOD
-        )
+        warning = ""
+        if not fit.converged:
+            warning += "The chains have not converged. "
+        if cautions:
+            warning += "This method can fall short. "
         self.summary.display(
             Markup('<b class="line">{}</b><span class="line">{} <b style="color:#B24A00">{}</b>{}</span>').format(
                 headline(fit, store.measure, store.level, store.shown_communities),
                 facts,
                 warning,
-                "See the notices below." * bool(notices),
+                "See the notices below." if notices else "",
             )
         )
         self.notices.display(

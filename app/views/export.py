@@ -10,12 +10,16 @@ import panel_material_ui as pmui
 import param
 from markupsafe import Markup
 
-from bueg_core.plots import distributions, intervals, networks
-from bueg_core.plots.chart import Chart
-from bueg_core.report.page import report_html
-from bueg_core.report.prose import methods_paragraph
-from bueg_core.report.tables import TABLE_NAMES, all_tables, table_bytes, workbook_bytes
-from bueg_core.results.saving import write_fit
+from bueg_core.toolkit.charts import Chart, distributions, intervals, networks
+from bueg_core.toolkit.export import (
+    TABLE_NAMES,
+    all_tables,
+    methods_paragraph,
+    report_html,
+    table_bytes,
+    workbook_bytes,
+    write_fit,
+)
 
 from ..store import Store
 from .status import veiled
@@ -130,7 +134,7 @@ class Export(pn.viewable.Viewer):
         return file.getvalue()
 
     def _figure(self) -> bytes:
-        from bueg_core.plots.static import figure_bytes
+        from bueg_core.toolkit.printing import figure_bytes
 
         return figure_bytes(FIGURES[self.figure](self.store), self.kind)
 

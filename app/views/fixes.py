@@ -7,8 +7,8 @@ from typing import Any
 
 import panel as pn
 
-from bueg_core.data.errors import NeedsOptionError
-from bueg_core.wording import quoted
+from bueg_core.toolkit.data import NeedsOptionError
+from bueg_core.toolkit.export import quoted
 
 from ..draft import with_codes, with_order
 from ..source import Source

@@ -8,8 +8,8 @@ import panel as pn
 from markupsafe import Markup
 
 import bueg_core as bueg
-from bueg_core.plots import networks
-from bueg_core.results.groups import MOST_GROUPS
+from bueg_core.toolkit.charts import networks
+from bueg_core.toolkit.fitting import MOST_GROUPS, Comparison, Report
 
 from ..jobs import QUEUE
 from ..store import Store
@@ -50,7 +50,7 @@ class Groups(pn.viewable.Viewer):
         store, by = self.store, self.by.value
         data, settings = store.shown_source.data, store.fit.settings
 
-        def work(report: Any) -> Any:
+        def work(report: Report) -> Comparison:
             return bueg.compare_groups(data, by, **settings, workers=QUEUE.workers, progress=report)
 
         store.desk.run("groups", "Comparing groups", work, lambda result: store.param.update(comparison=result))

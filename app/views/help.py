@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
-from bueg_core.networks.methods import PAPER_CAUTION
-from bueg_core.report.prose import CAUTIONS, REFERENCES
+from bueg_core.toolkit.export import CAUTIONS, REFERENCES
+from bueg_core.toolkit.fitting import ESS_FLOOR, PAPER_CAUTION, R_HAT_LIMIT
 
 from ..store import Store
 from .widgets import Text, bullets
@@ -19,7 +19,7 @@ TERMS = {
     "Span.": "This project's interval method. It widens an interval for the bias that noise and shrinkage leave.",
     "Paper, simple, shift and edge weights.": PAPER_CAUTION,
     "R-hat and effective size.": (
-        "Checks on the sampler. R-hat should be below 1.01, and the effective size 400 or more."
+        f"Checks on the sampler. R-hat should be below {R_HAT_LIMIT}, and the effective size {ESS_FLOOR} or more."
     ),
 }
 STEPS = [

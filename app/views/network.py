@@ -7,8 +7,7 @@ import numpy as np
 import panel as pn
 import param
 
-from bueg_core.plots import networks
-from bueg_core.plots.chart import Chart, Layer
+from bueg_core.toolkit.charts import Chart, Layer, networks
 
 from ..store import Store
 from .chart_pane import ChartPane

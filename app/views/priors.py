@@ -6,8 +6,9 @@ import panel as pn
 from markupsafe import Markup
 
 import bueg_core as bueg
-from bueg_core.plots import checks
-from bueg_core.wording import in_words
+from bueg_core.toolkit.charts import checks
+from bueg_core.toolkit.export import in_words
+from bueg_core.toolkit.fitting import Sensitivity
 
 from ..jobs import QUEUE
 from ..store import Store
@@ -61,7 +62,7 @@ class Priors(pn.viewable.Viewer):
             self._draw,
         )
 
-    def _draw(self, found: Any) -> None:
+    def _draw(self, found: Sensitivity) -> None:
         measure = self.store.measure
         edges, ranks = found.edges(), found.ranks(measure)
         text = (

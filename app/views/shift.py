@@ -1,6 +1,6 @@
 """The shift pane: the paper's Figure 1, on the selected edge or on the selected node's most telling one."""
 
-from bueg_core.plots.distributions import shift_demo
+from bueg_core.toolkit.charts import shift_demo
 
 from ..store import Store
 from .chart_pane import ChartPane

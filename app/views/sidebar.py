@@ -4,8 +4,8 @@ from typing import Any
 
 import panel as pn
 
-from bueg_core.models.priors import RatePrior
-from bueg_core.plots.distributions import hyperprior
+from bueg_core.toolkit.charts import hyperprior
+from bueg_core.toolkit.fitting import RatePrior
 
 from ..settings import PAPER, RATE_SETTINGS, SAMPLING, SUMMARY
 from ..store import Store
@@ -27,7 +27,7 @@ class Sidebar(pn.viewable.Viewer):
                 sizing_mode="stretch_width",
                 margin=(6, 6, 2, 6),
             )
-            for label, values in (("Default", store.defaults()), ("Paper", PAPER))
+            for label, values in (("Default", store.default_values()), ("Paper", PAPER))
         ]
         self.picture = ChartPane(
             "pane-hyperprior", titled=False, height=84, sizing_mode="stretch_width", styles={"border": "none"}

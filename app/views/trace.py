@@ -5,7 +5,7 @@ from typing import Any
 import panel as pn
 import param
 
-from bueg_core.plots.distributions import trace_chart
+from bueg_core.toolkit.charts import trace_chart
 
 from ..store import Store
 from .chart_pane import ChartPane

@@ -9,8 +9,8 @@ import panel_material_ui as pmui
 import param
 from markupsafe import Markup, escape
 
-from bueg_core.plots.chart import BLUE
-from bueg_core.report.page import table_html
+from bueg_core.toolkit.charts import BLUE
+from bueg_core.toolkit.export import table_html
 
 pn.config.respect_explicit_sizing = True  # or a plot that fills its card would stretch every layout around it
 

@@ -1,24 +1,30 @@
 """Fit a given network like a structural equation model: Σ = Δ(I − Ω)⁻¹Δ with all other edges fixed at 0."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from .. import defaults
 from ..compute.arrays import Booleans, Floats
+from ..compute.triangle import as_edges, as_matrix, edge_count
+from ..data.check import Data
 from ..data.correlations import check_positive_definite
 from ..data.errors import DataError
-from ..data.table import check_known
-from ..models.gaussian.sandwich import partial_correlations
-from ..networks.measures import as_edges, as_matrix
-from ..networks.summaries import critical_value
+from ..data.table import Cells, Names, check_known
+from ..models.gaussian.precision import partial_correlations
+from ..networks.summaries import Normal
 from ..notice import Notice
+from ..results.network import Network
 from ..results.tables import network_table, pair_columns, read_network
-from .glasso import classical_sample
+from .glasso import GlassoFit, classical_sample
 from .solver import maximum_likelihood, misfit
 
 MOST_FREE_EDGES = 5000
+
+Edges: TypeAlias = Network | GlassoFit | pd.DataFrame | np.ndarray | Iterable[Sequence[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,19 +46,14 @@ class ConfirmatoryFit:
     def network(self) -> pd.DataFrame:
         return network_table(self.weights, self.nodes)
 
-    def edges(self, level: float = 0.95) -> pd.DataFrame:
+    def edges(self, level: float = defaults.LEVEL) -> pd.DataFrame:
         """The free edges, with standard errors and Wald intervals."""
-        reach = critical_value(level) * self.errors
-        columns = {
-            "estimate": self.weights,
-            "se": self.errors,
-            "lower": self.weights - reach,
-            "upper": self.weights + reach,
-        }
+        estimate, lower, upper = Normal(self.weights, self.errors).interval(level)
+        columns = {"estimate": estimate, "se": self.errors, "lower": lower, "upper": upper}
         return pd.DataFrame(pair_columns(self.nodes) | columns)[self.errors > 0].reset_index(drop=True)
 
 
-def _free_edges(edges: Any, nodes: list[str]) -> Booleans:
+def _free_edges(edges: Edges, nodes: list[str]) -> Booleans:
     if hasattr(edges, "network"):
         edges = edges.network()
     if isinstance(edges, pd.DataFrame) and "node_a" in edges:
@@ -92,7 +93,12 @@ def _standard_errors(precision: Floats, free: Booleans, n: int) -> Floats:
 
 
 def confirm(
-    data: Any, edges: Any, columns: Any = None, missing: str = "drop", missing_values: Any = None, levels: Any = None
+    data: Data,
+    edges: Edges,
+    columns: Names | None = None,
+    missing: str = "drop",
+    missing_values: Cells | None = None,
+    levels: Cells | None = None,
 ) -> ConfirmatoryFit:
     """Maximum likelihood with only `edges` free: pairs of nodes, a matrix, or a fit whose kept edges to take.
 
@@ -107,7 +113,7 @@ def confirm(
         raise DataError(f"A confirmatory fit needs more rows than nodes, and there are {n} for {nodes}.")
     check_positive_definite(sample.nodes, correlations)
     free = _free_edges(edges, sample.nodes)
-    count, pairs = int(free.sum()) // 2, nodes * (nodes - 1) // 2
+    count, pairs = int(free.sum()) // 2, edge_count(nodes)
     if count > MOST_FREE_EDGES:
         raise DataError(f"The limit is {MOST_FREE_EDGES:,} free edges, and there are {count:,}.")
     precision = maximum_likelihood(correlations, free)

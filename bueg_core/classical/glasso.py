@@ -1,18 +1,19 @@
 """EBICglasso, as qgraph runs it."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .. import defaults
 from ..compute.arrays import Floats
 from ..compute.lanes import LANES
-from ..data.check import prepare
+from ..compute.triangle import as_edges
+from ..data.check import Data, prepare
 from ..data.errors import DataError
 from ..data.sample import Sample
-from ..models.gaussian.sandwich import partial_correlations
-from ..networks.measures import as_edges
+from ..data.table import Cells, Names
+from ..models.gaussian.precision import partial_correlations
 from ..notice import Notice
 from ..results.tables import network_table, node_centrality, pair_columns
 from .solver import maximum_likelihood, misfit, penalised_precisions
@@ -28,7 +29,9 @@ def _ebic(precisions: Floats, correlations: Floats, n: int, gamma: float) -> Flo
     return n * misfit(precisions, correlations) + edges * (np.log(n) + 4 * gamma * np.log(nodes))
 
 
-def select_precision(correlations: Floats, n: int, gamma: float = 0.5, polish: bool = True) -> tuple[Floats, float]:
+def select_precision(
+    correlations: Floats, n: int, gamma: float = defaults.GAMMA, polish: bool = True
+) -> tuple[Floats, float]:
     """The precision with the lowest EBIC, and its penalty. `polish` solves the best few again, more exactly."""
     penalties = max(abs(as_edges(correlations)).max(), 1e-12) * PENALTY_SHARES
     precisions = penalised_precisions(correlations, penalties, SEARCH_TOLERANCE)
@@ -41,7 +44,14 @@ def select_precision(correlations: Floats, n: int, gamma: float = 0.5, polish: b
     return precisions[best], float(penalties[best])
 
 
-def classical_sample(data: Any, columns: Any, missing: str, missing_values: Any, levels: Any) -> Sample:
+def glasso_edges(correlations: Floats, n: int) -> Floats:
+    """EBICglasso's network, from correlations that need no check."""
+    return partial_correlations(select_precision(correlations, n)[0])
+
+
+def classical_sample(
+    data: Data, columns: Names | None, missing: str, missing_values: Cells | None, levels: Cells | None
+) -> Sample:
     sample = prepare(data, columns, missing, missing_values, levels, keeping="pairwise")
     if np.linalg.eigvalsh(sample.correlations)[0] < -1e-8:
         raise DataError(
@@ -76,7 +86,7 @@ class GlassoFit:
         return node_centrality(self.network()).reset_index().melt("node", var_name="measure", value_name="estimate")
 
 
-def glasso_fit(sample: Sample, gamma: float = 0.5, refit: bool = False) -> GlassoFit:
+def glasso_fit(sample: Sample, gamma: float = defaults.GAMMA, refit: bool = False) -> GlassoFit:
     check_gamma(gamma)
     precision, penalty = select_precision(sample.correlations, sample.n, gamma)
     if refit:
@@ -85,13 +95,13 @@ def glasso_fit(sample: Sample, gamma: float = 0.5, refit: bool = False) -> Glass
 
 
 def ebic_glasso(
-    data: Any,
-    columns: Any = None,
-    gamma: float = 0.5,
+    data: Data,
+    columns: Names | None = None,
+    gamma: float = defaults.GAMMA,
     refit: bool = False,
-    missing: str = "pairwise",
-    missing_values: Any = None,
-    levels: Any = None,
+    missing: str = defaults.CLASSICAL_MISSING,
+    missing_values: Cells | None = None,
+    levels: Cells | None = None,
 ) -> GlassoFit:
     """The graphical lasso whose penalty, of 100, has the lowest extended BIC.
 

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .. import defaults
 from ..compute.arrays import Floats, Integers
 from ..compute.progress import Progress, reporting
+from ..compute.triangle import edge_count
 from ..compute.workers import parallel_map, single_threaded_algebra
+from ..data.check import Data
 from ..data.dependence import pairwise_correlations
 from ..data.errors import DataError
 from ..data.sample import Sample
-from ..models.gaussian.sandwich import partial_correlations
-from ..networks.measures import MEASURES, measure_networks
+from ..data.table import Cells, Names
+from ..models.gaussian.precision import partial_correlations
+from ..networks.measures import MEASURES, measure_network, measure_networks
 from ..networks.summaries import tail
 from ..results.settings import checked_seed, whole_number
 from .glasso import GlassoFit, classical_sample, glasso_fit, select_precision
@@ -39,7 +42,7 @@ def _refits(
     """Edges × replications, each on the rows that `pick` chooses for its number."""
     assert sample.values is not None
     values = np.ascontiguousarray(sample.values)
-    networks = np.empty((len(sample.nodes) * (len(sample.nodes) - 1) // 2, count))
+    networks = np.empty((edge_count(len(sample.nodes)), count))
     with reporting(progress, "Resampling") as report, single_threaded_algebra:
         for number, edges in enumerate(
             parallel_map(lambda i: _refit(values.take(pick(i), axis=0), gamma), range(count), workers)
@@ -62,19 +65,22 @@ class Bootstrap:
     def network(self) -> pd.DataFrame:
         return self.fit.network()
 
-    def edges(self, level: float = 0.95) -> pd.DataFrame:
+    def edges(self, level: float = defaults.LEVEL) -> pd.DataFrame:
         """Also `p_kept`, the share of replications that have the edge."""
         lower, upper = np.quantile(self.networks, [tail(level), 1 - tail(level)], axis=1)
         return self.fit.edges().assign(lower=lower, upper=upper, p_kept=(self.networks != 0).mean(axis=1))
 
-    def centrality(self, level: float = 0.95) -> pd.DataFrame:
+    def centrality(self, level: float = defaults.LEVEL) -> pd.DataFrame:
         draws = np.vstack([measure_networks(self.networks, measure) for measure in MEASURES])
         lower, upper = np.quantile(draws, [tail(level), 1 - tail(level)], axis=1)
         return self.fit.centrality().assign(lower=lower, upper=upper)
 
-    def stability(self, replications: int = 1000, workers: int | None = None, progress: Progress = None) -> pd.Series:
+    def stability(
+        self, replications: int = defaults.BOOTSTRAPS, workers: int | None = None, progress: Progress = None
+    ) -> pd.Series:
         """The largest share of rows that can go while 95% of subsamples correlate .7 with the full result."""
-        steps, n = np.arange(whole_number("replications", replications, 10)) % len(DROPPED_SHARES), self.sample.n
+        steps = np.arange(whole_number("replications", replications, len(DROPPED_SHARES))) % len(DROPPED_SHARES)
+        n = self.sample.n
 
         def pick(number: int) -> Integers:
             kept = max(round(n * (1 - DROPPED_SHARES[steps[number]])), 3)
@@ -83,7 +89,7 @@ class Bootstrap:
         networks = _refits(self.sample, self.gamma, pick, replications, workers, progress)
         coefficients = {}
         for measure in MEASURES:
-            full = pd.Series(measure_networks(self.fit.weights[:, None], measure)[:, 0])
+            full = pd.Series(measure_network(self.fit.weights, measure))
             with np.errstate(invalid="ignore", divide="ignore"):
                 stable = pd.DataFrame(measure_networks(networks, measure)).corrwith(full) >= STABLE_CORRELATION
             coefficients[measure] = DROPPED_SHARES[stable.groupby(steps).mean() >= STABLE_SHARE].max(initial=0)
@@ -91,19 +97,20 @@ class Bootstrap:
 
 
 def bootstrap(
-    data: Any,
-    replications: int = 1000,
-    columns: Any = None,
-    gamma: float = 0.5,
-    missing: str = "pairwise",
-    missing_values: Any = None,
-    levels: Any = None,
+    data: Data,
+    replications: int = defaults.BOOTSTRAPS,
+    columns: Names | None = None,
+    gamma: float = defaults.GAMMA,
+    missing: str = defaults.CLASSICAL_MISSING,
+    missing_values: Cells | None = None,
+    levels: Cells | None = None,
     seed: int | None = None,
     workers: int | None = None,
     progress: Progress = None,
 ) -> Bootstrap:
     """Run `ebic_glasso` on resampled rows. The options are those of `ebic_glasso` and `estimate`."""
-    sample, chosen = classical_sample(data, columns, missing, missing_values, levels), checked_seed(seed)
+    sample = classical_sample(data, columns, missing, missing_values, levels)
+    chosen = checked_seed(seed)
     if sample.values is None:
         raise DataError("The bootstrap needs the participants' rows, which a correlation matrix does not have.")
 

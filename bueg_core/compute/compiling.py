@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import ParamSpec, TypeVar
 
 from numba import njit
+from numba.extending import register_jitable
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -39,3 +40,8 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 def inner(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Compiles a function that only kernels call."""
     return njit(function, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+
+
+def shared(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """A function that both kernels and plain Python call."""
+    return register_jitable(forceinline=True)(function)

@@ -4,14 +4,18 @@ Inside a kernel, lanes take arithmetic and comparisons, mixed freely with scalar
 processors, so the same source serves AVX-512, AVX2 and NEON.
 """
 
+import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.datamodel import DataModelManager
+from numba.core.typing import Context, Signature
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from .arrays import Floats
@@ -20,6 +24,9 @@ LANES = 8
 VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 BITS = ir.VectorType(ir.IntType(64), LANES)
 FLAGS = ir.VectorType(ir.IntType(1), LANES)
+
+Emit: TypeAlias = Callable[..., ir.Value | None]
+Typed: TypeAlias = tuple[Signature, Emit]  # what an intrinsic returns
 
 # These exist in compiled code alone.
 Lanes: TypeAlias = Any
@@ -35,7 +42,7 @@ lanes, mask, pointer = _Primitive("Lanes"), _Primitive("LaneMask"), _Primitive("
 
 @register_model(_Primitive)
 class _Model(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
+    def __init__(self, manager: DataModelManager, kind: types.Type) -> None:
         super().__init__(manager, kind, {lanes: VECTOR, mask: FLAGS, pointer: VECTOR.as_pointer()}[kind])
 
 
@@ -48,7 +55,12 @@ def lane_array(count: int, fill: Floats | float = 0.0) -> Floats:
     return array
 
 
-def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+def lane_groups(count: int) -> int:
+    """How many groups of eight it takes to hold `count` chains or networks."""
+    return math.ceil(count / LANES)
+
+
+def _widen(context: BaseContext, builder: ir.IRBuilder, value: ir.Value, kind: types.Type) -> ir.Value:
     if kind in (lanes, mask):
         return value
     number = context.cast(builder, value, kind, types.float64)
@@ -56,26 +68,28 @@ def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
-def _elementwise(emit: Callable[..., Any]) -> Callable[..., Any]:
+def _elementwise(emit: Emit) -> Emit:
     """Code generation for `emit(builder, *vectors)`, with scalar arguments copied to all lanes."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
         pairs = zip(values, signature.args, strict=True)
         return emit(builder, *(_widen(context, builder, value, kind) for value, kind in pairs))
 
     return generate
 
 
-def _llvm(name: str) -> Callable[..., Any]:
-    def emit(builder: Any, *values: Any) -> Any:
+def _llvm(name: str) -> Emit:
+    def emit(builder: ir.IRBuilder, *values: ir.Value) -> ir.Value:
         kind = ir.FunctionType(VECTOR, [VECTOR] * len(values))
         return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LANES}f64"), values)
 
     return emit
 
 
-def _binary(operation: Any, result: Any, emit: Callable[..., Any], operand: Any = lanes) -> None:
-    def typer(left: Any, right: Any) -> Any:
+def _binary(operation: Callable[..., object], result: types.Type, emit: Emit, operand: types.Type = lanes) -> None:
+    def typer(left: types.Type, right: types.Type) -> types.Type | None:
         fitting = all(side == operand or isinstance(side, types.Number) for side in (left, right))
         return result if fitting and operand in (left, right) else None
 
@@ -101,13 +115,13 @@ def _define_operators() -> None:
 
 
 def _define_indexing() -> None:
-    def is_row(array: Any, row: Any) -> bool:
+    def is_row(array: types.Type, row: types.Type) -> bool:
         return array == pointer and isinstance(row, types.Integer)
 
-    def get(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def get(context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]) -> ir.Value:
         return builder.load(builder.gep(values[0], [values[1]]), align=8)
 
-    def put(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def put(context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]) -> ir.Value:
         value = _widen(context, builder, values[2], signature.args[2])
         builder.store(value, builder.gep(values[0], [values[1]]), align=8)
         return context.get_dummy_value()
@@ -123,20 +137,22 @@ _define_indexing()
 
 
 @intrinsic
-def rows(_: Any, array: Any) -> Any:
+def rows(_: Context, array: types.Type) -> Typed:
     """A lane array as something to index by row, without bounds checks."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
         return builder.bitcast(context.make_array(array)(context, builder, values[0]).data, VECTOR.as_pointer())
 
     return pointer(array), generate
 
 
 @intrinsic
-def record(_: Any, array: Any, row: Any, value: Any) -> Any:
+def store_narrow(_: Context, array: types.Type, row: types.Type, value: types.Type) -> Typed:
     """Write lanes to a row of a float32 array."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    def generate(context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]) -> None:
         narrow = ir.VectorType(ir.FloatType(), LANES)
         start = builder.bitcast(context.make_array(array)(context, builder, values[0]).data, narrow.as_pointer())
         builder.store(builder.fptrunc(values[2], narrow), builder.gep(start, [values[1]]), align=4)
@@ -145,41 +161,43 @@ def record(_: Any, array: Any, row: Any, value: Any) -> Any:
 
 
 @intrinsic
-def splat(_: Any, number: Any) -> Any:
+def splat(_: Context, number: types.Type) -> Typed:
     return lanes(number), _elementwise(lambda builder, value: value)
 
 
 @intrinsic
-def sqrt(_: Any, value: Any) -> Any:
+def sqrt(_: Context, value: types.Type) -> Typed:
     return lanes(lanes), _elementwise(_llvm("sqrt"))
 
 
 @intrinsic
-def where(_: Any, condition: Any, yes: Any, no: Any) -> Any:
+def where(_: Context, condition: types.Type, yes: types.Type, no: types.Type) -> Typed:
     return lanes(mask, yes, no), _elementwise(lambda builder, *values: builder.select(*values))
 
 
 @intrinsic
-def least(_: Any, x: Any, y: Any) -> Any:
+def least(_: Context, x: types.Type, y: types.Type) -> Typed:
     return lanes(x, y), _elementwise(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 
 
 @intrinsic
-def most(_: Any, x: Any, y: Any) -> Any:
+def most(_: Context, x: types.Type, y: types.Type) -> Typed:
     return lanes(x, y), _elementwise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 
 
 @intrinsic
-def any_lane(_: Any, condition: Any) -> Any:
+def any_lane(_: Context, condition: types.Type) -> Typed:
     byte = ir.IntType(LANES)
     return types.boolean(mask), _elementwise(lambda b, flags: b.icmp_unsigned("!=", b.bitcast(flags, byte), byte(0)))
 
 
 @intrinsic
-def polynomial(_: Any, x: Any, coefficients: Any) -> Any:
+def polynomial(_: Context, x: types.Type, coefficients: types.Type) -> Typed:
     """Horner's rule over a tuple of coefficients, the constant first."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
         *rest, total = (_widen(context, builder, c, types.float64) for c in cgutils.unpack_tuple(builder, values[1]))
         for coefficient in reversed(rest):
             total = _llvm("fmuladd")(builder, total, values[0], coefficient)
@@ -189,10 +207,10 @@ def polynomial(_: Any, x: Any, coefficients: Any) -> Any:
 
 
 @intrinsic
-def binary_exponent(_: Any, value: Any) -> Any:
+def binary_exponent(_: Context, value: types.Type) -> Typed:
     """floor(log2(value)) of a positive normal number."""
 
-    def emit(builder: Any, x: Any) -> Any:
+    def emit(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
         # An integer in the low bits of 2**52 reads as a float without the conversion that AVX2 lacks.
         field = builder.or_(builder.lshr(builder.bitcast(x, BITS), BITS(52)), BITS(0x4330 << 48))
         return builder.fsub(builder.bitcast(field, VECTOR), VECTOR(2.0**52 + 1023))
@@ -201,10 +219,10 @@ def binary_exponent(_: Any, value: Any) -> Any:
 
 
 @intrinsic
-def power_of_two(_: Any, exponent: Any) -> Any:
+def power_of_two(_: Context, exponent: types.Type) -> Typed:
     """2 to a whole power between −1022 and 1023."""
 
-    def emit(builder: Any, x: Any) -> Any:
+    def emit(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
         field = builder.bitcast(builder.fadd(x, VECTOR(2.0**52 + 1023)), BITS)
         return builder.bitcast(builder.shl(field, BITS(52)), VECTOR)
 

@@ -5,6 +5,7 @@ import math
 from .compiling import inner
 from .lanes import Lanes, binary_exponent, least, most, polynomial, power_of_two, sqrt, where
 
+TINY = 1e-300  # keeps a logarithm finite
 LN2 = math.log(2)
 SQRT2 = math.sqrt(2)
 ROUNDER = 1.5 * 2.0**52  # adding and subtracting it rounds to a whole number
@@ -53,7 +54,7 @@ def normal_quantile(probability: Lanes) -> Lanes:
     """To seven digits within 6.6 standard deviations, and to three beyond."""
     offset = probability - 0.5
     near = 0.180625 - offset * offset
-    far = sqrt(-log(most(least(probability, 1.0 - probability), 1e-300))) - 1.6
+    far = sqrt(-log(most(least(probability, 1.0 - probability), TINY))) - 1.6
     central = near >= 0.0
     top = where(
         central, offset * polynomial(near, CENTRE_TOP), where(offset < 0.0, -1.0, 1.0) * polynomial(far, TAIL_TOP)

@@ -1,8 +1,12 @@
 """Random numbers in lanes. Each lane has a stream of its own."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.base import BaseContext
+from numba.core.typing import Context, Signature
 from numba.extending import intrinsic
 
 from .arrays import Floats
@@ -13,6 +17,7 @@ from .lanes import (
     VECTOR,
     Lanes,
     Rows,
+    Typed,
     any_lane,
     lane_array,
     lanes,
@@ -23,7 +28,7 @@ from .lanes import (
     sqrt,
     where,
 )
-from .special import exp, log, normal_cdf, normal_quantile
+from .special import TINY, exp, log, normal_cdf, normal_quantile
 
 
 def new_streams(rng: np.random.Generator) -> Floats:
@@ -34,10 +39,12 @@ def new_streams(rng: np.random.Generator) -> Floats:
 
 
 @intrinsic
-def uniform(_: Any, streams: Any) -> Any:
+def uniform(_: Context, streams: types.Type) -> Typed:
     """Strictly between 0 and 1, from Blackman and Vigna's xoshiro256+."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
         start = builder.bitcast(values[0], BITS.as_pointer())
         places = [builder.gep(start, [BITS.element(word)]) for word in range(4)]
         a, b, c, d = (builder.load(place, align=8) for place in places)
@@ -72,7 +79,7 @@ def gamma_above_one(shape: Lanes, streams: Rows) -> Lanes:
     while any_lane(result < 0.0):
         z = normal(streams)
         root = 1.0 + c * z
-        v = most(root * root * root, 1e-300)
+        v = most(root * root * root, TINY)
         rejected = log(uniform(streams)) > 0.5 * z * z + d * (1.0 - v + log(v))
         result = where(result < 0.0, where(rejected, -1.0, d * v), result)
     return result

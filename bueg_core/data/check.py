@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from .. import defaults
 from ..compute.arrays import Floats
 from ..notice import Notice, Topic
 from ..wording import counted, listed, quoted
@@ -17,7 +18,21 @@ from .dependence import check_dependence, check_overlap, pairwise_correlations
 from .errors import DataError, NeedsOptionError
 from .limits import check_nodes
 from .sample import Sample
-from .table import ByColumn, as_list, as_table, by_column, check_distinct, check_known, for_column, row_name
+from .table import (
+    ByColumn,
+    Cells,
+    Names,
+    Table,
+    as_names,
+    as_table,
+    by_column,
+    check_distinct,
+    check_known,
+    for_column,
+    row_name,
+)
+
+Data: TypeAlias = Table | Correlations
 
 ANSWERS = (Kind.NUMBERS, Kind.LABELS, Kind.ODD)
 SUMMARY_ROWS = ("total", "totals", "sum", "mean", "average", "sd", "grand total")
@@ -203,11 +218,11 @@ def _from_matrix(table: pd.DataFrame, chosen: list[str] | None, n: int) -> Sampl
 
 
 def prepare(
-    data: Any,
-    columns: Any = None,
-    missing: str = "impute",
-    missing_values: Any = None,
-    levels: Any = None,
+    data: Data,
+    columns: Names | None = None,
+    missing: str = defaults.MISSING,
+    missing_values: Cells | None = None,
+    levels: Cells | None = None,
     keeping: str = "impute",
 ) -> Sample:
     """Check the data and return the sample, or raise a DataError.
@@ -217,7 +232,7 @@ def prepare(
     if missing not in (keeping, "drop"):
         raise ValueError(f'missing must be "{keeping}" or "drop", not {missing!r}.')
     table = correlation_matrix(as_table(data.matrix)) if isinstance(data, Correlations) else as_table(data)
-    chosen = None if columns is None else [str(name) for name in as_list(columns)]
+    chosen = as_names(columns)
     check_distinct(name for name in table.columns if chosen is None or name in chosen)
     if chosen is not None:
         _check_count(len(chosen), [])

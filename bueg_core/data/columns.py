@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ import pandas as pd
 from ..compute.arrays import Floats
 from ..compute.caching import cached_property
 from .cells import distinct_meanings, meaning
+from .table import Cell
 
 MOST_LABELS = 12
 DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d")
@@ -84,7 +84,7 @@ def _text_kind(texts: list[str], text_cells: int, number_cells: int, distinct: i
     return Kind.ODD if 2 * sum(bool(WITH_UNIT.fullmatch(text)) for text in sample) > len(sample) else Kind.TEXT
 
 
-def recognise(name: str, cells: pd.Series, missing: Sequence[Any] = (), levels: Sequence[Any] = ()) -> Column:
+def recognise(name: str, cells: pd.Series, missing: Sequence[Cell] = (), levels: Sequence[Cell] = ()) -> Column:
     """Blank the `missing` codes, number the labels in the order of `levels`, and say what is left."""
     codes = [_key(meaning(code)) for code in missing]
     if cells.dtype.kind in "Mm":

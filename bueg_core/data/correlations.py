@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +21,7 @@ STARS = re.compile(r"[*†]+$")
 class Correlations:
     """A correlation or covariance matrix of `n` participants. One triangle is enough, and stars are ignored."""
 
-    matrix: Any
+    matrix: pd.DataFrame | np.ndarray
     n: int
 
     def __post_init__(self) -> None:

@@ -3,7 +3,7 @@
 import difflib
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,21 +14,38 @@ from .errors import DataError
 from .files.reading import read
 from .limits import check_shape
 
-ByColumn: TypeAlias = list[Any] | dict[str, list[Any]] | None
+Table: TypeAlias = pd.DataFrame | np.ndarray | Mapping[str, Sequence[object]] | str | os.PathLike[str]
+"""A table as users give it, or the path of its file."""
+
+Names: TypeAlias = str | Iterable[Hashable]
+"""One column's name, or several."""
+
+Cell: TypeAlias = float | str
+Cells: TypeAlias = Cell | Iterable[Cell] | Mapping[str, Cell | Iterable[Cell]]
+"""Codes or labels as users give them: for all columns, or by column."""
+
+ByColumn: TypeAlias = list[Cell] | dict[str, list[Cell]] | None
 """An option that is one list for all columns, or a list for each of some columns."""
 
 
-def as_table(data: Any) -> pd.DataFrame:
+def _as_frame(data: Any) -> pd.DataFrame:
+    has_fields = getattr(getattr(data, "dtype", None), "names", None)
+    if isinstance(data, Mapping) or has_fields:
+        return pd.DataFrame(data, copy=False)
+    if np.ndim(data) != 2:
+        raise ValueError(f"got {type(data).__name__} with {np.ndim(data)} dimensions")
+    if hasattr(data, "columns"):
+        return pd.DataFrame(np.asarray(data), columns=data.columns, copy=False)
+    return pd.DataFrame(data, columns=[f"V{number + 1}" for number in range(np.shape(data)[1])], copy=False)
+
+
+def as_table(data: Table) -> pd.DataFrame:
     """A DataFrame whose column names are text."""
     if isinstance(data, str | os.PathLike):
         return read(data)
     if not isinstance(data, pd.DataFrame):
         try:
-            named = isinstance(data, Mapping) or getattr(getattr(data, "dtype", None), "names", None)
-            if not named and np.ndim(data) != 2:
-                raise ValueError(f"got {type(data).__name__} with {np.ndim(data)} dimensions")
-            names = None if named else getattr(data, "columns", [f"V{i + 1}" for i in range(np.shape(data)[1])])
-            data = pd.DataFrame(np.asarray(data) if hasattr(data, "columns") else data, columns=names, copy=False)
+            data = _as_frame(data)
         except ValueError as error:
             raise DataError(
                 f"The data must be a table with a row a participant and a column a node: {error}."
@@ -53,19 +70,23 @@ def check_distinct(names: Iterable[str]) -> None:
         raise DataError(f"More than one column is called {quoted(repeated)}. Give each column its own name, once.")
 
 
-def as_list(items: Any) -> list[Any]:
+def as_list(items: object) -> list[Any]:
     """Plain Python values, from one value or any collection of them."""
-    many = isinstance(items, Iterable) and not isinstance(items, str)
-    return [item.item() if isinstance(item, np.generic) else item for item in (items if many else [items])]
+    many = items if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+    return [item.item() if isinstance(item, np.generic) else item for item in many]
 
 
-def by_column(option: Any) -> ByColumn:
+def as_names(columns: Names | None) -> list[str] | None:
+    return None if columns is None else [str(name) for name in as_list(columns)]
+
+
+def by_column(option: Cells | None) -> ByColumn:
     if isinstance(option, Mapping):
         return {str(name): as_list(items) for name, items in option.items()}
     return None if option is None else as_list(option)
 
 
-def for_column(option: ByColumn, name: str) -> list[Any]:
+def for_column(option: ByColumn, name: str) -> list[Cell]:
     return option.get(name, []) if isinstance(option, dict) else option or []
 
 

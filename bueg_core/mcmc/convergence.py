@@ -3,17 +3,34 @@
 arviz-stats gives the same numbers, but takes two seconds to import, and every run checks its own convergence.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from ..compute.arrays import Floats, Integers
 from ..compute.compiling import kernel
+from ..compute.workers import parallel_map
+from .draws import Draws, Quantities
 
 R_HAT_LIMIT = 1.01
 ESS_FLOOR = 400
 FEWEST_SWEEPS = 8
+STILL = 1e-20  # a smaller variance is that of a value that never moves
+TAILS = (0.05, 0.95)
+
+
+class Diagnosis(NamedTuple):
+    """R-hat is NaN for a value that never moves."""
+
+    r_hat: float
+    ess_bulk: float
+
+    @property
+    def converged(self) -> bool:
+        return self.ess_bulk >= ESS_FLOOR and not self.r_hat >= R_HAT_LIMIT
 
 
 @lru_cache(maxsize=4)
@@ -56,13 +73,15 @@ def _spread(chains: Floats) -> tuple[Floats, float, float]:
 
 def _r_hat(chains: Floats) -> float:
     _, within, whole = _spread(chains)
-    return (whole / within) ** 0.5 if within > 1e-20 else np.inf if whole > 1e-20 else np.nan
+    if within > STILL:
+        return (whole / within) ** 0.5
+    return np.inf if whole > STILL else np.nan
 
 
 def _effective_size(chains: Floats) -> float:
     """Geyer's initial monotone sequence."""
     centred, within, whole = _spread(chains)
-    if whole < 1e-20:
+    if whole < STILL:
         return float(chains.size)
     length = chains.shape[1]
     padded = 1 << (2 * length - 1).bit_length()
@@ -76,13 +95,14 @@ def _effective_size(chains: Floats) -> float:
     return float(chains.size / max(time, 1 / np.log10(chains.size)))
 
 
-def bulk_diagnostics(trace: Floats) -> tuple[float, float]:
-    """R-hat and the bulk effective size of sweeps × chains. R-hat is NaN for a value that never moves."""
+def bulk_diagnostics(trace: Floats) -> Diagnosis:
+    """Of sweeps × chains."""
     if len(trace) < FEWEST_SWEEPS:
-        return np.nan, np.nan
+        return Diagnosis(np.nan, np.nan)
     chains = _split(trace)
-    bulk, folded = _rank_normalised(chains), _rank_normalised(abs(chains - np.median(chains)))
-    return float(np.fmax(_r_hat(bulk), _r_hat(folded))), _effective_size(bulk)
+    bulk = _rank_normalised(chains)
+    folded = _rank_normalised(abs(chains - np.median(chains)))
+    return Diagnosis(float(np.fmax(_r_hat(bulk), _r_hat(folded))), _effective_size(bulk))
 
 
 def tail_size(trace: Floats) -> float:
@@ -90,8 +110,14 @@ def tail_size(trace: Floats) -> float:
     if len(trace) < FEWEST_SWEEPS:
         return np.nan
     chains = _split(trace)
-    return min(_effective_size((chains <= point).astype(float)) for point in np.quantile(trace, [0.05, 0.95]))
+    return min(_effective_size((chains <= point).astype(float)) for point in np.quantile(trace, TAILS))
 
 
-def has_converged(r_hat: float, size: float) -> bool:
-    return size >= ESS_FLOOR and not r_hat >= R_HAT_LIMIT
+def judge(draws: Draws, quantities: Quantities, burn_in: int, workers: int | None) -> Iterator[Diagnosis]:
+    """Each entry of each judged quantity, in order."""
+    traces = (trace[burn_in:] for name in quantities.judged for trace in draws.monitors[name])
+    return parallel_map(bulk_diagnostics, traces, workers)
+
+
+def all_converged(draws: Draws, quantities: Quantities, burn_in: int, workers: int | None) -> bool:
+    return all(diagnosis.converged for diagnosis in judge(draws, quantities, burn_in, workers))

@@ -1,61 +1,88 @@
-"""What a run leaves behind, and how much of it is kept."""
+"""What a run leaves behind, by name, and how much of it is kept."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
 
 from ..compute.arrays import Floats
+from ..compute.compiling import inner
+from ..compute.lanes import LANES, Lanes, store_narrow
 
+DTYPE = np.float32
 MEMORY_CAP = 320_000_000  # bytes of stored draws, except that thinning always leaves room for FEWEST_STORED
 FEWEST_STORED = 4000
 
 
+class Quantities(NamedTuple):
+    """The names of what a model draws, each with its number of entries."""
+
+    stored: dict[str, int]  # at every `thin`-th sweep from the first
+    monitored: dict[str, int]  # at every sweep
+    judged: tuple[str, ...]  # the monitored ones that must converge
+
+
 @dataclass(frozen=True)
 class Draws:
-    """float32 arrays of parameters × sweeps × chains, burn-in included.
+    """Each array is entries × sweeps × chains, burn-in included. Those in `stored` have every `thin`-th sweep."""
 
-    `stored` holds, at every `thin`-th sweep from the first, the edges and then each node's predictability, closeness
-    and betweenness. The sampler leaves those last two for the centrality layer to fill.
-    `monitors` holds each node's strength, log det K and the prior's global scale, at every sweep.
-    """
+    stored: dict[str, Floats]
+    monitors: dict[str, Floats]
+    sweeps: int
+    thin: int = 1
 
-    stored: Floats
-    monitors: Floats
-    thin: int
+    @classmethod
+    def blank(cls, quantities: Quantities, sweeps: int, chains: int) -> "Draws":
+        thin = thinning(quantities, sweeps, chains)
+        count = stored_count(sweeps, thin)
+        stored = {name: np.empty((size, count, chains), DTYPE) for name, size in quantities.stored.items()}
+        monitors = {name: np.empty((size, sweeps, chains), DTYPE) for name, size in quantities.monitored.items()}
+        return cls(stored, monitors, sweeps, thin)
 
-    @property
-    def nodes(self) -> int:
-        return len(self.monitors) - 2
+    def copy_from(self, shorter: "Draws") -> None:
+        """Take the first sweeps from a run that thins no more than this one."""
+        thinned = {name: values[:, :: self.thin // shorter.thin] for name, values in shorter.stored.items()}
+        for own, earlier in ((self.stored, thinned), (self.monitors, shorter.monitors)):
+            for name, values in earlier.items():
+                _, sweeps, chains = values.shape
+                own[name][:, :sweeps, :chains] = values
 
-    @property
-    def sweeps(self) -> int:
-        return int(self.monitors.shape[1])
+    def first_chains(self, chains: int) -> "Draws":
+        stored = {name: values[:, :, :chains] for name, values in self.stored.items()}
+        monitors = {name: values[:, :, :chains] for name, values in self.monitors.items()}
+        return Draws(stored, monitors, self.sweeps, self.thin)
 
-    @property
-    def edges(self) -> Floats:
-        return self.stored[: -3 * self.nodes]
+    def __contains__(self, name: str) -> bool:
+        return name in self.stored or name in self.monitors
 
-    @property
-    def predictability(self) -> Floats:
-        return self.stored[-3 * self.nodes : -2 * self.nodes]
+    def after(self, name: str, burn_in: int) -> Floats:
+        """Entries × stored sweeps × chains. A monitor is thinned too, so that all quantities match draw by draw."""
+        values = self.stored[name] if name in self.stored else self.monitors[name][:, :: self.thin]
+        return values[:, stored_count(burn_in, self.thin) :]
 
-    @property
-    def paths(self) -> Floats:
-        return self.stored[-2 * self.nodes :]
-
-    @property
-    def shrinkage(self) -> Floats:
-        return self.monitors[-1]
+    def pooled(self, name: str, burn_in: int) -> Floats:
+        """Entries × draws."""
+        values = self.after(name, burn_in)
+        return values.reshape(len(values), -1)
 
 
-def stored_parameters(nodes: int) -> int:
-    return nodes * (nodes - 1) // 2 + 3 * nodes
+@inner
+def record(draws: Floats, entry: int, sweep: int, group: int, value: Lanes) -> None:
+    """Write one value of each chain in a group of eight."""
+    _, sweeps, chains = draws.shape
+    store_narrow(draws, (entry * sweeps + sweep) * (chains // LANES) + group, value)
 
 
 def stored_count(sweeps: int, thin: int) -> int:
     """How many of the first `sweeps` sweeps are stored."""
-    return -(-sweeps // thin)
+    return len(range(0, sweeps, thin))
 
 
-def thinning(nodes: int, sweeps: int, chains: int) -> int:
+def thinning(quantities: Quantities, sweeps: int, chains: int) -> int:
     """The smallest power of two that keeps the draws under the cap. A longer run can then thin further."""
-    room = max(MEMORY_CAP // (4 * stored_parameters(nodes)), FEWEST_STORED) // chains
-    return 1 << (stored_count(sweeps, room) - 1).bit_length()
+    draw_bytes = np.dtype(DTYPE).itemsize * sum(quantities.stored.values())
+    room = max(MEMORY_CAP // draw_bytes, FEWEST_STORED) // chains
+    thin = 1
+    while stored_count(sweeps, thin) > room:
+        thin *= 2
+    return thin

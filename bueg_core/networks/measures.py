@@ -1,62 +1,90 @@
 """The centrality measures, as qgraph defines them, on stacks of networks given as edges × networks."""
 
-from math import isqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from ..compute.arrays import Booleans, Floats, Integers
-from .paths import path_measures
-
-MEASURES = ("strength", "closeness", "betweenness", "expected_influence")
-BRIDGE_MEASURES = ("bridge_strength", "bridge_expected_influence")
-PATH_MEASURES = ("closeness", "betweenness")
-
-
-def node_count(edge_count: int) -> int:
-    return (1 + isqrt(1 + 8 * edge_count)) // 2
+from ..compute.compiling import inner
+from ..compute.lanes import Lanes, Rows
+from .pairs import Pairs
+from .paths import PATH_MEASURES, path_measures
 
 
-def as_matrix(edges: Floats) -> Floats:
-    """The symmetric matrix of one network, with 0 on the diagonal."""
-    nodes = node_count(len(edges))
-    matrix = np.zeros((nodes, nodes))
-    matrix[np.triu_indices(nodes, 1)] = edges
-    return matrix + matrix.T
+class EdgeSum(NamedTuple):
+    """A measure that adds up some of a node's edges."""
+
+    signed: bool
+    arriving: bool = True
+    leaving: bool = True
+    bridging: bool = False  # only those to other communities
 
 
-def as_edges(matrix: Floats) -> Floats:
-    return matrix[np.triu_indices(len(matrix), 1)]
+SUMS = {
+    "strength": EdgeSum(signed=False),
+    "expected_influence": EdgeSum(signed=True),
+    "bridge_strength": EdgeSum(signed=False, bridging=True),
+    "bridge_expected_influence": EdgeSum(signed=True, bridging=True),
+    "out_strength": EdgeSum(signed=False, arriving=False),
+    "in_strength": EdgeSum(signed=False, leaving=False),
+    "out_influence": EdgeSum(signed=True, arriving=False),
+    "in_influence": EdgeSum(signed=True, leaving=False),
+}
+MEASURES = ("strength", *PATH_MEASURES, "expected_influence")
+DIRECTED_MEASURES = ("out_strength", "in_strength", "out_influence", "in_influence")
+BRIDGE_MEASURES = tuple(name for name, edge_sum in SUMS.items() if edge_sum.bridging)
 
 
-def implied_precision(edges: Floats) -> Floats:
-    """The K with these partial correlations whose nodes have variance 1."""
-    unscaled = np.eye(node_count(len(edges))) - as_matrix(edges)
-    scale = np.sqrt(np.diagonal(np.linalg.inv(unscaled)))
-    return unscaled * np.outer(scale, scale)
-
-
-def is_connected(present: Booleans) -> bool:
-    return bool(measure_networks(present[:, None].astype(float), "closeness").any())
+def measures_of(pairs: Pairs, bridges: bool = False) -> tuple[str, ...]:
+    """Those that such a network has, with the usual one first."""
+    own = DIRECTED_MEASURES if pairs.directed else MEASURES
+    return own + BRIDGE_MEASURES if bridges else own
 
 
 def is_signed(measure: str) -> bool:
-    return measure.endswith("expected_influence")
+    return measure in SUMS and SUMS[measure].signed
 
 
-def measure_networks(edges: Floats, measure: str, communities: Integers | None = None) -> Floats:
-    """Nodes × networks. A bridge measure needs each node's community."""
-    nodes = node_count(len(edges))
-    if measure in PATH_MEASURES:
-        return path_measures(edges, nodes)[PATH_MEASURES.index(measure)]
-    sums, start = np.zeros((nodes, edges.shape[1]), edges.dtype), 0
-    for node in range(nodes - 1):
-        block = edges[start : start + nodes - node - 1]
-        start += len(block)
-        if not is_signed(measure):
-            block = abs(block)
-        if measure in BRIDGE_MEASURES:
+def node_sum(edges: Floats, pairs: Pairs, node: int, measure: str, communities: Integers | None) -> Floats:
+    """One node's value of a measure in SUMS. `edges` has an edge on its first axis, and may have any others."""
+    edge_sum = SUMS[measure]
+    first, second = pairs.ends
+    total = np.zeros(edges.shape[1:], edges.dtype)
+    for counted, own in ((edge_sum.arriving, pairs.arriving(node)), (edge_sum.leaving, pairs.leaving(node))):
+        if not counted:
+            continue
+        if edge_sum.bridging:
             assert communities is not None
-            block = block * (communities[node + 1 :, None] != communities[node])
-        sums[node] += block.sum(axis=0)
-        sums[node + 1 :] += block
-    return sums
+            own = own[communities[first[own]] != communities[second[own]]]
+        values = edges[own]
+        total += (values if edge_sum.signed else np.abs(values, out=values)).sum(axis=0)
+    return total
+
+
+@inner
+def add_to_strengths(strengths: Rows, first: int, second: int, edge: Lanes) -> None:
+    """Strength for a sampler, which follows it at the sweeps whose edges it does not store too."""
+    strengths[first] += abs(edge)
+    strengths[second] += abs(edge)
+
+
+def measure_networks(
+    edges: Floats, measure: str, communities: Integers | None = None, pairs: Pairs | None = None
+) -> Floats:
+    """Nodes × networks, which are undirected unless `pairs` says otherwise. Bridge measures need the communities."""
+    pairs = pairs or Pairs.of_undirected(edges)
+    if measure in PATH_MEASURES:
+        return path_measures(edges, pairs.nodes)[measure]
+    return np.array([node_sum(edges, pairs, node, measure, communities) for node in range(pairs.nodes)])
+
+
+def measure_network(
+    edges: Floats, measure: str, communities: Integers | None = None, pairs: Pairs | None = None
+) -> Floats:
+    """Each node's value in one network."""
+    return measure_networks(edges[:, None], measure, communities, pairs)[:, 0]
+
+
+def is_connected(present: Booleans) -> bool:
+    """Whether these undirected edges join all nodes."""
+    return bool(measure_network(present.astype(float), "closeness").any())

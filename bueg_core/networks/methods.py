@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from .. import defaults
 from ..compute.arrays import Integers
 from ..wording import quoted
 from .paper import edge_weights, shift, simple
 from .posterior import Posterior
 from .span import span
 from .summaries import Interval
-
-DEFAULT_METHOD = "span"
 
 _METHODS: dict[str, Callable[[Posterior, str, float, Integers | None], Interval]] = {
     "span": span,
@@ -21,7 +20,9 @@ _METHODS: dict[str, Callable[[Posterior, str, float, Integers | None], Interval]
     "edge_weights_within_paths": partial(edge_weights, between=False, within=True),
     "edge_weights_independent": partial(edge_weights, between=False, within=False),
 }
-METHODS = ("span", "paper", *list(_METHODS)[1:])
+PAPER_METHODS = tuple(name for name in _METHODS if name != "span")
+METHODS = ("span", "paper", *PAPER_METHODS)
+COMPARED_METHODS = ("span", "shift", "simple", "edge_weights")  # one of each kind
 
 PAPER_CAUTION = (
     "The paper's methods need thousands of participants and a sparse network. With a few hundred, their 95% "
@@ -31,12 +32,17 @@ PAPER_CAUTION = (
 
 def method_for(method: str | None, measure: str) -> str | None:
     """The method that a name stands for under this measure, or None if it does not cover the measure."""
-    method = method or DEFAULT_METHOD
+    method = method or defaults.METHOD
     if method not in METHODS:
         raise ValueError(f"There is no method {method!r}. There are {quoted(METHODS)}.")
     if method == "paper":
         return "simple" if measure == "betweenness" else "shift"
     return None if method.startswith("edge_weights") and measure not in ("strength", "closeness") else method
+
+
+def cautions_for(method: str | None) -> list[str]:
+    """What to tell a user who has chosen this method."""
+    return [] if method in (None, "span") else [PAPER_CAUTION]
 
 
 def interval(

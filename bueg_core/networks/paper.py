@@ -3,20 +3,20 @@
 import numpy as np
 
 from ..compute.arrays import Floats, Integers
-from .measures import as_matrix, measure_networks
+from ..compute.triangle import as_matrix
 from .posterior import Posterior
-from .summaries import Interval, critical_value, describe, most_frequent, quantile, tail
+from .summaries import Interval, Normal, describe, equal_tailed, most_frequent
 
 
 def _of_pruned(posterior: Posterior, measure: str, communities: Integers | None) -> Floats:
-    return measure_networks(posterior.pruned[:, None], measure, communities)[:, 0]
+    return posterior.measure(posterior.pruned[:, None], measure, communities)[:, 0]
 
 
 def simple(posterior: Posterior, measure: str, level: float, communities: Integers | None) -> Interval:
     """The mode and quantiles of the measure on the unpruned draws."""
     ordered = posterior.sorted_draws(measure, communities)
     mode = most_frequent(ordered) if measure == "betweenness" else describe(ordered).mode
-    return Interval(mode, quantile(ordered, tail(level)), quantile(ordered, 1 - tail(level)))
+    return equal_tailed(ordered, level)._replace(estimate=mode)
 
 
 def shift(posterior: Posterior, measure: str, level: float, communities: Integers | None) -> Interval:
@@ -30,7 +30,8 @@ def _closeness_sd(posterior: Posterior, between: bool, within: bool) -> Floats:
     """The delta method on the summed lengths of the pruned network's shortest paths, with the chosen covariances."""
     from scipy.sparse.csgraph import shortest_path
 
-    nodes, result = posterior.nodes, np.zeros(posterior.nodes)
+    nodes = posterior.nodes
+    result = np.zeros(nodes)
     if not posterior.connected:
         return result
     inverse = np.divide(1, abs(posterior.pruned), out=np.zeros_like(posterior.pruned), where=posterior.pruned != 0)
@@ -43,15 +44,19 @@ def _closeness_sd(posterior: Posterior, between: bool, within: bool) -> Floats:
     sizes = abs(posterior.edges[used]).astype(float)
     # Under a spike a kept edge is 0 in a few draws. It then has its length in the pruned network.
     lengths = np.divide(1, sizes, out=np.repeat(inverse[used, None], sizes.shape[1], axis=1), where=sizes > 0)
-    means, covariance = lengths.mean(axis=1), np.atleast_2d(np.cov(lengths))
+    means = lengths.mean(axis=1)
+    covariance = np.atleast_2d(np.cov(lengths))
     for source, tree in enumerate(arrivals.reshape(nodes, nodes)):
         on_path = np.zeros((nodes, nodes))
         for node in np.argsort(distance[source])[1:]:
             on_path[node] = on_path[parents[source, node]]
             on_path[node, node] = 1
         own = covariance[np.ix_(tree, tree)]
-        paths, uses = on_path @ own @ on_path.T, on_path.sum(axis=0)
-        variance = (np.trace(paths) if within else uses @ np.diagonal(own)) + between * (paths.sum() - np.trace(paths))
+        paths = on_path @ own @ on_path.T  # the covariances of the paths' lengths
+        uses = on_path.sum(axis=0)
+        variance = np.trace(paths) if within else uses @ np.diagonal(own)
+        if between:
+            variance += paths.sum() - np.trace(paths)
         result[source] = np.sqrt(max(variance, 0)) / (uses @ means[tree]) ** 2
     return result
 
@@ -64,5 +69,4 @@ def edge_weights(
         sd = posterior.measure_draws("expected_influence").std(axis=1, dtype=float)
     else:
         sd = _closeness_sd(posterior, between, within)
-    estimate = _of_pruned(posterior, measure, communities)
-    return Interval(estimate, estimate - critical_value(level) * sd, estimate + critical_value(level) * sd)
+    return Normal(_of_pruned(posterior, measure, communities), sd).interval(level)

@@ -1,15 +1,15 @@
-"""The draws after burn-in, and the networks and measures that follow from them. Nothing here knows a node's name."""
+"""One network's draws after burn-in, and what follows from them. Nothing here knows a node's name."""
 
 import numpy as np
 
 from ..compute.arrays import Booleans, Floats, Integers
 from ..compute.caching import cached_property
+from ..compute.triangle import as_edges
 from ..compute.workers import parallel_map
-from ..mcmc.draws import Draws, stored_count
-from ..models.gaussian.evidence import Evidence
-from ..models.gaussian.sandwich import partial_correlations
-from .measures import BRIDGE_MEASURES, PATH_MEASURES, as_matrix, implied_precision, is_connected, measure_networks
-from .summaries import Description, Interval, critical_value, describe, quantile, tail
+from ..mcmc.draws import Draws
+from .measures import BRIDGE_MEASURES, SUMS, is_connected, measure_networks, node_sum
+from .pairs import Pairs
+from .summaries import Description, Interval, Normal, describe, equal_tailed, quantile, tail
 
 PRUNING_LEVEL = 0.95
 SORTED_AT_ONCE = 400_000
@@ -17,32 +17,42 @@ USUAL_SHARES = (0.005, 0.025, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.975, 0.99
 
 
 class Posterior:
-    def __init__(self, draws: Draws, burn_in: int, evidence: Evidence, spiked: bool, workers: int | None) -> None:
-        self.draws, self.burn_in, self.evidence, self.spiked, self.workers = draws, burn_in, evidence, spiked, workers
-        self.nodes = draws.nodes
+    """`draws` has "edges", in the order of `pairs`. It may have "predictability", and any measure under its name.
+
+    `spiked` says that an edge can be exactly 0. A model that knows more than its draws say overrides the members at the
+    end of this class.
+    """
+
+    def __init__(
+        self, pairs: Pairs, draws: Draws, burn_in: int = 0, spiked: bool = False, workers: int | None = None
+    ) -> None:
+        self.pairs = pairs
+        self.nodes = pairs.nodes
+        self.draws = draws
+        self.burn_in = burn_in
+        self.spiked = spiked
+        self.workers = workers
         self._quantiles: dict[float, Floats] = {}
         self._measures: dict[tuple[str, bytes], tuple[Floats, Floats]] = {}
 
-    def after_burn_in(self, stored: Floats) -> Floats:
-        """Parameters × draws, from parameters × stored sweeps × chains."""
-        return stored[:, stored_count(self.burn_in, self.draws.thin) :].reshape(len(stored), -1)
-
     @cached_property
     def edges(self) -> Floats:
-        return self.after_burn_in(self.draws.edges)
+        """Edges × draws."""
+        return self.draws.pooled("edges", self.burn_in)
 
     def _sort_edges(self, shares: tuple[float, ...]) -> Description:
         """Sorts a block at a time and keeps the quantiles, since a sorted copy would double the memory."""
         edges = self.edges
         step = max(SORTED_AT_ONCE // edges.shape[1], 1)
 
-        def summarise(start: int) -> Floats:
+        def summarise(start: int) -> tuple[list[Floats], Description]:
             ordered = np.sort(edges[start : start + step])
-            return np.array([*(quantile(ordered, share) for share in shares), *describe(ordered)])
+            return [quantile(ordered, share) for share in shares], describe(ordered)
 
-        table = np.hstack(list(parallel_map(summarise, range(0, len(edges), step), self.workers)))
-        self._quantiles.update(zip(shares, table, strict=False))
-        return Description(*table[len(shares) :])
+        blocks = parallel_map(summarise, range(0, len(edges), step), self.workers)
+        quantiles, descriptions = zip(*blocks, strict=True)
+        self._quantiles.update(zip(shares, np.hstack(quantiles), strict=True))
+        return Description(*np.hstack(descriptions))
 
     @cached_property
     def description(self) -> Description:
@@ -55,31 +65,14 @@ class Posterior:
             self._sort_edges(shares)
         return [self._quantiles[share] for share in shares]
 
-    @cached_property
-    def unshrunk(self) -> tuple[Floats, Floats]:
-        """Each edge with its shrinkage undone by one Newton step, and its standard error.
-
-        This is Janková and van de Geer's (2015) 2K − KRK, which exists with fewer rows than nodes too.
-        """
-        precision = implied_precision(self.description.mean)
-        stepped = 2 * precision - precision @ self.evidence.correlations @ precision
-        np.fill_diagonal(stepped, np.maximum(np.diagonal(stepped), np.diagonal(precision) / 2))
-        edges = partial_correlations(stepped).clip(-0.9999, 0.9999)
-        return edges, (1 - edges**2) * np.sqrt(self.evidence.edge_inflation / self.evidence.n)
-
     def edge_interval(self, level: float) -> Interval:
         """A spike pulls middling edges towards 0, so under it the interval also takes in the unshrunk one."""
-        lower, upper = self.edge_quantiles(tail(level), 1 - tail(level))
-        if self.spiked:
-            centre, error = self.unshrunk
-            lower = np.minimum(lower, centre - critical_value(level) * error).clip(-1)
-            upper = np.maximum(upper, centre + critical_value(level) * error).clip(None, 1)
-        return Interval(self.description.mode, lower, upper)
+        drawn = Interval(self.description.mode, *self.edge_quantiles(tail(level), 1 - tail(level)))
+        return drawn.taking_in(self.unshrunk.interval(level)) if self.spiked else drawn
 
     @cached_property
     def kept(self) -> Booleans:
-        _, lower, upper = self.edge_interval(PRUNING_LEVEL)
-        return (lower > 0) | (upper < 0)
+        return self.edge_interval(PRUNING_LEVEL).excludes_zero
 
     @cached_property
     def pruned(self) -> Floats:
@@ -88,33 +81,65 @@ class Posterior:
     @cached_property
     def connected(self) -> bool:
         """Whether the pruned network is in one piece."""
-        return is_connected(self.pruned != 0)
+        return is_connected(self._either_way(self.pruned) > 0)
 
-    @cached_property
-    def unrelated(self) -> Booleans:
-        """Nodes with no significant correlation or partial correlation, allowing for the number of tests."""
-        centre, error = self.unshrunk
-        marginal = np.arctanh((self.evidence.correlations - np.eye(self.nodes)).clip(-0.9999, 0.9999))
-        z = np.maximum(
-            abs(as_matrix(centre / error)), abs(marginal) * np.sqrt((self.evidence.n - 3) / self.evidence.kappa)
-        )
-        return z.max(axis=1) < critical_value(1 - (1 - PRUNING_LEVEL) / (2 * self.nodes - 2))
+    def _either_way(self, edges: Floats) -> Floats:
+        """For each unordered pair, the size of its larger edge."""
+        sizes = abs(self.pairs.matrix(edges))
+        return as_edges(np.maximum(sizes, sizes.T))
 
-    def _measure(self, measure: str, communities: Integers | None) -> tuple[Floats, Floats]:
+    def measure(self, networks: Floats, measure: str, communities: Integers | None) -> Floats:
+        """Nodes × networks, for any edges × networks of this shape."""
+        return measure_networks(networks, measure, communities, self.pairs)
+
+    def _measured(self, measure: str, communities: Integers | None) -> tuple[Floats, Floats]:
         key = measure, communities.tobytes() if communities is not None and measure in BRIDGE_MEASURES else b""
         if key not in self._measures:
-            if measure in PATH_MEASURES:
-                draws = self.after_burn_in(np.split(self.draws.paths, 2)[PATH_MEASURES.index(measure)])
-            elif measure == "strength" and self.draws.thin == 1:
-                draws = self.after_burn_in(self.draws.monitors[: self.nodes])
+            if measure in self.draws:
+                draws = self.draws.pooled(measure, self.burn_in)
             else:
-                draws = measure_networks(self.edges, measure, communities)
+                draws = self.measure(self.edges, measure, communities)
             self._measures[key] = draws, np.sort(draws)
         return self._measures[key]
 
     def measure_draws(self, measure: str, communities: Integers | None = None) -> Floats:
         """Nodes × draws: the measure on each unpruned draw."""
-        return self._measure(measure, communities)[0]
+        return self._measured(measure, communities)[0]
 
     def sorted_draws(self, measure: str, communities: Integers | None = None) -> Floats:
-        return self._measure(measure, communities)[1]
+        return self._measured(measure, communities)[1]
+
+    def node_chains(self, node: int, measure: str, communities: Integers | None) -> Floats:
+        """One node's measure as stored sweeps × chains, with the burn-in."""
+        edges = self.draws.stored["edges"]
+        if measure in SUMS:
+            return node_sum(edges, self.pairs, node, measure, communities)
+        if measure in self.draws:
+            return self.draws.after(measure, 0)[node]
+        return self.measure(self.draws.pooled("edges", 0), measure, communities)[node].reshape(edges.shape[1:])
+
+    # What a model may know better.
+
+    @cached_property
+    def unshrunk(self) -> Normal:
+        """Each edge without the prior's pull."""
+        return Normal(self.description.mean, self.description.sd)
+
+    @cached_property
+    def unrelated(self) -> Booleans:
+        """Nodes that may have no edge at all."""
+        return np.zeros(self.nodes, bool)
+
+    @property
+    def node_noise(self) -> Floats:
+        """The variance of each node's edges, over what the draws assume, up to a common factor."""
+        return np.ones(self.nodes)
+
+    @property
+    def affinity(self) -> Floats:
+        """For each unordered pair, how near each other a drawing should put its nodes."""
+        return self._either_way(self.description.mean)
+
+    def predictability(self, level: float) -> Interval:
+        """The share of each node's variance that the other nodes explain."""
+        return equal_tailed(np.sort(self.draws.pooled("predictability", self.burn_in)), level)

@@ -1,11 +1,12 @@
 """Summaries of many parameters' draws, given as parameters × draws."""
 
+import math
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from ..compute.arrays import Floats
+from ..compute.arrays import Booleans, Floats, Integers
 from ..compute.compiling import kernel
 
 
@@ -13,6 +14,27 @@ class Interval(NamedTuple):
     estimate: Floats
     lower: Floats
     upper: Floats
+
+    @property
+    def excludes_zero(self) -> Booleans:
+        return (self.lower > 0) | (self.upper < 0)
+
+    def at(self, places: Integers | int) -> "Interval":
+        return Interval(self.estimate[places], self.lower[places], self.upper[places])
+
+    def taking_in(self, other: "Interval") -> "Interval":
+        return Interval(self.estimate, np.minimum(self.lower, other.lower), np.maximum(self.upper, other.upper))
+
+
+class Normal(NamedTuple):
+    """Estimates with their standard errors."""
+
+    centre: Floats
+    error: Floats
+
+    def interval(self, level: float) -> Interval:
+        reach = critical_value(level) * self.error
+        return Interval(self.centre, self.centre - reach, self.centre + reach)
 
 
 class Description(NamedTuple):
@@ -34,15 +56,26 @@ def critical_value(level: float) -> float:
     return -NormalDist().inv_cdf(tail(level))
 
 
+def bonferroni(level: float, tests: int) -> float:
+    """The critical value that holds this level over all the tests together."""
+    return critical_value(1 - (1 - level) / tests)
+
+
 def quantile(ordered: Floats, share: float) -> Floats:
     """As `np.quantile`, for draws that are sorted already."""
     place = share * (ordered.shape[1] - 1)
-    below = ordered[:, int(place)].astype(float)
-    return below + (place % 1) * (ordered[:, min(int(place) + 1, ordered.shape[1] - 1)] - below)
+    below = ordered[:, math.floor(place)].astype(float)
+    above = ordered[:, math.ceil(place)]
+    return below + (place % 1) * (above - below)
+
+
+def equal_tailed(ordered: Floats, level: float) -> Interval:
+    """Around the median of sorted draws."""
+    return Interval(quantile(ordered, 0.5), quantile(ordered, tail(level)), quantile(ordered, 1 - tail(level)))
 
 
 @kernel
-def _describe(ordered: Floats, result: Floats) -> None:
+def _describe(ordered: Floats, result: Description) -> None:
     count = ordered.shape[1]
     half = (count + 1) // 2
     for row in range(len(ordered)):
@@ -61,18 +94,18 @@ def _describe(ordered: Floats, result: Floats) -> None:
                 first, shortest = start, draws[start + half - 1] - draws[start]
         for value in draws[first : first + half]:
             inside += value
-        result[0, row] = inside / half
-        result[1, row] = centre + total / count
-        result[2, row] = (abs(squares - total * total / count) / max(count - 1, 1)) ** 0.5
-        result[3, row] = positive / count
-        result[4, row] = negative / count
+        result.mode[row] = inside / half
+        result.mean[row] = centre + total / count
+        result.sd[row] = (abs(squares - total * total / count) / max(count - 1, 1)) ** 0.5
+        result.positive[row] = positive / count
+        result.negative[row] = negative / count
 
 
 def describe(ordered: Floats) -> Description:
     """From sorted draws. The mode is the mean of their shortest half."""
-    result = np.empty((len(Description._fields), len(ordered)))
+    result = Description(*(np.empty(len(ordered)) for _ in Description._fields))
     _describe(np.ascontiguousarray(ordered, np.float32), result)
-    return Description(*result)
+    return result
 
 
 def most_frequent(draws: Floats) -> Floats:

@@ -1,10 +1,11 @@
 """A figure as plain data. `interactive` draws it on screen and `static` draws it for print."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, RED, GREEN, ORANGE, PINK, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
@@ -51,52 +52,81 @@ def _layer(kind: str, **columns: Any) -> Layer:
 
 
 def points(
-    x: Any,
-    y: Any,
-    color: Any = INK,
-    size: Any = 7,
-    alpha: Any = 1,
-    outline: Any = WHITE,
-    width: Any = 0,
-    tip: Any = None,
+    x: ArrayLike,
+    y: ArrayLike,
+    color: ArrayLike = INK,
+    size: ArrayLike = 7,
+    alpha: ArrayLike = 1,
+    outline: ArrayLike = WHITE,
+    width: ArrayLike = 0,
+    tip: ArrayLike | None = None,
 ) -> Layer:
     return _layer("points", x=x, y=y, color=color, size=size, alpha=alpha, outline=outline, width=width, **_tip(tip))
 
 
 def segments(
-    x0: Any, y0: Any, x1: Any, y1: Any, color: Any = INK, width: Any = 1, alpha: Any = 1, tip: Any = None
+    x0: ArrayLike,
+    y0: ArrayLike,
+    x1: ArrayLike,
+    y1: ArrayLike,
+    color: ArrayLike = INK,
+    width: ArrayLike = 1,
+    alpha: ArrayLike = 1,
+    tip: ArrayLike | None = None,
 ) -> Layer:
     return _layer("segments", x0=x0, y0=y0, x1=x1, y1=y1, color=color, width=width, alpha=alpha, **_tip(tip))
 
 
-def boxes(x0: Any, y0: Any, x1: Any, y1: Any, color: Any = PALE, alpha: Any = 1, tip: Any = None) -> Layer:
+def boxes(
+    x0: ArrayLike,
+    y0: ArrayLike,
+    x1: ArrayLike,
+    y1: ArrayLike,
+    color: ArrayLike = PALE,
+    alpha: ArrayLike = 1,
+    tip: ArrayLike | None = None,
+) -> Layer:
     return _layer("boxes", x0=x0, y0=y0, x1=x1, y1=y1, color=color, alpha=alpha, **_tip(tip))
 
 
-def labels(x: Any, y: Any, text: Any, size: Any = 12, color: Any = INK, below: Any = 0, align: Any = "center") -> Layer:
+def labels(
+    x: ArrayLike,
+    y: ArrayLike,
+    text: ArrayLike,
+    size: ArrayLike = 12,
+    color: ArrayLike = INK,
+    below: ArrayLike = 0,
+    align: ArrayLike = "center",
+) -> Layer:
     """Centred on their place, or hanging `below` it by that many pixels."""
     baseline = np.where(np.asarray(below) > 0, "top", "middle")
     return _layer("labels", x=x, y=y, text=text, size=size, color=color, below=below, baseline=baseline, align=align)
 
 
-def lines(xs: Sequence[Any], ys: Sequence[Any], color: Any = INK, width: Any = 1.5, alpha: Any = 1) -> Layer:
+def lines(
+    xs: Iterable[np.ndarray],
+    ys: Iterable[np.ndarray],
+    color: ArrayLike = INK,
+    width: ArrayLike = 1.5,
+    alpha: ArrayLike = 1,
+) -> Layer:
     return _layer("lines", xs=xs, ys=ys, color=color, width=width, alpha=alpha)
 
 
-def areas(xs: Sequence[Any], ys: Sequence[Any], color: Any = BLUE, alpha: Any = 0.4) -> Layer:
+def areas(xs: Iterable[np.ndarray], ys: Iterable[np.ndarray], color: ArrayLike = BLUE, alpha: ArrayLike = 0.4) -> Layer:
     """The space between each curve and 0."""
     closed_x = [np.concatenate([x[:1], x, x[-1:]]) for x in xs]
     return _layer("areas", xs=closed_x, ys=[np.concatenate([[0], y, [0]]) for y in ys], color=color, alpha=alpha)
 
 
-def rings(x: Any, y: Any, size: Any, share: Any, color: Any = INK) -> Layer:
+def rings(x: ArrayLike, y: ArrayLike, size: ArrayLike, share: ArrayLike, color: ArrayLike = INK) -> Layer:
     """Arcs around points of this size, clockwise from the top."""
     return _layer(
         "rings", x=x, y=y, radius=np.asarray(size) / 2 + 2.5, end=np.pi / 2 - 2 * np.pi * np.asarray(share), color=color
     )
 
 
-def _tip(tip: Any) -> dict[str, Any]:
+def _tip(tip: ArrayLike | None) -> dict[str, ArrayLike]:
     return {} if tip is None else {"tip": tip}
 
 
@@ -136,7 +166,7 @@ class Chart:
     rows: list[str] = field(default_factory=list)  # the nodes along an axis, by their full names
 
 
-def covering(*values: Any, label: str = "", margin: float = 0.05) -> Axis:
+def covering(*values: ArrayLike, label: str = "", margin: float = 0.05) -> Axis:
     """An axis with room for all the values."""
     flat = np.concatenate([np.ravel(value) for value in values])
     low, high = float(np.nanmin(flat)), float(np.nanmax(flat))
@@ -160,12 +190,12 @@ def rows_height(count: int) -> int:
     return 110 + count * (22 if count <= 12 else 17 if count <= 40 else 11)
 
 
-def blend(start: str, end: str, shares: Any) -> list[str]:
+def blend(start: str, end: str, shares: ArrayLike) -> list[str]:
     """Colours between two others."""
     first, last = (np.array([int(colour[at : at + 2], 16) for at in (1, 3, 5)]) for colour in (start, end))
-    mixed = np.rint(first + np.outer(np.clip(shares, 0, 1), last - first)).astype(int)
+    mixed = np.rint(first + np.outer(np.clip(np.asarray(shares), 0, 1), last - first)).astype(int)
     return [f"#{red:02X}{green:02X}{blue:02X}" for red, green, blue in mixed]
 
 
-def by_sign(values: Any) -> Any:
+def by_sign(values: ArrayLike) -> np.ndarray:
     return np.where(np.asarray(values) < 0, RED, BLUE)

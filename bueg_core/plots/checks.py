@@ -5,6 +5,7 @@ import textwrap
 import numpy as np
 import pandas as pd
 
+from .. import defaults
 from ..results.sensitivity import Sensitivity
 from ..results.tables import edge_name
 from ..wording import in_words
@@ -119,7 +120,7 @@ def by_sample_size(
     return Chart(title, x, y, layers, legend + ([Key(f"promised, {100 * target:g}%", GREY)] if target else []))
 
 
-def coverage(check: pd.DataFrame, measure: str = "strength", level: float = 0.95) -> Chart:
+def coverage(check: pd.DataFrame, measure: str = "strength", level: float = defaults.LEVEL) -> Chart:
     """How often each method held, from the table of `check_coverage`."""
     rows = check[check["measure"] == measure]
     return by_sample_size(

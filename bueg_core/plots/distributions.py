@@ -4,10 +4,12 @@ import math
 
 import numpy as np
 
+from .. import defaults
 from ..compute.arrays import Floats
 from ..models.priors import RatePrior
 from ..networks.summaries import describe
 from ..results.fit import Fit
+from ..results.network import Network
 from ..results.trace import Trace
 from .chart import (
     BLUE,
@@ -64,18 +66,20 @@ def trace_chart(trace: Trace, y: Axis | None = None) -> Chart:
     )
 
 
-def trace(fit: Fit, a: str | None = None, b: str | None = None, measure: str = "strength") -> Chart:
+def trace(fit: Network, a: str | None = None, b: str | None = None, measure: str | None = None) -> Chart:
     """The chains of the edge between two nodes, of one node's centrality, or with no node, of λ or τ."""
-    return trace_chart(
-        fit.shrinkage_trace() if a is None else fit.node_trace(a, measure) if b is None else fit.edge_trace(a, b)
-    )
+    if a is not None:
+        return trace_chart(fit.node_trace(a, measure) if b is None else fit.edge_trace(a, b))
+    if not isinstance(fit, Fit):
+        raise ValueError("Name a node, or the two ends of an edge.")
+    return trace_chart(fit.shrinkage_trace())
 
 
-def edge_density(fit: Fit, a: str, b: str, level: float = 0.95) -> Chart:
+def edge_density(fit: Network, a: str, b: str, level: float = defaults.LEVEL) -> Chart:
     """One edge's posterior, its interval and its mass at 0."""
     index, chains = fit.edge_index(a, b), fit.edge_trace(a, b)
     draws = chains.kept.ravel()
-    estimate, lower, upper = (part[index] for part in fit.posterior.edge_interval(level))
+    estimate, lower, upper = fit.posterior.edge_interval(level).at(index)
     x = covering(np.quantile(draws, [0.0005, 0.9995]), lower, upper, 0, label="Partial correlation")
     grid, heights = density(draws[draws != 0], x.start, x.end, len(draws))
     at_zero, top = float(np.mean(draws == 0)), max(heights.max(), 1 / (x.end - x.start))
@@ -133,24 +137,20 @@ def folding_chart(name: str, draws: Floats) -> Chart:
     )
 
 
-def telling_edge(fit: Fit, node: str | None = None) -> tuple[str, str]:
+def telling_edge(fit: Network, node: str | None = None) -> tuple[str, str]:
     """A small negative edge whose draws straddle 0, where folding shows best. It can be one of `node`'s own."""
     edges = fit.edges()
-    z = edges["estimate"] / edges["sd"].clip(lower=1e-9)
     about = fit.posterior.description
-    elsewhere = (edges["node_a"] != node) & (edges["node_b"] != node)
-    row = edges.loc[
-        (
-            (z + 1).abs()
-            + 2 * (1 - about.positive - about.negative)
-            + 2 * (z >= 0)
-            + 1e12 * elsewhere * (node is not None)
-        ).idxmin()
-    ]
+    z = edges["estimate"] / edges["sd"].clip(lower=1e-9)
+    at_zero = 1 - about.positive - about.negative
+    distance = (z + 1).abs() + 2 * at_zero + np.where(z >= 0, 2, 0)  # from an edge one SD below 0, with no spike
+    if node is not None:
+        distance = distance[(edges["node_a"] == node) | (edges["node_b"] == node)]
+    row = edges.loc[distance.idxmin()]
     return row["node_a"], row["node_b"]
 
 
-def shift_demo(fit: Fit, a: str | None = None, b: str | None = None) -> Chart:
+def shift_demo(fit: Network, a: str | None = None, b: str | None = None) -> Chart:
     """The paper's Figure 1 on one edge's own draws; with one node or none, on a small negative edge."""
     chains = fit.edge_trace(*(telling_edge(fit, a) if a is None or b is None else (a, b)))
     return folding_chart(chains.name, chains.kept.ravel())
@@ -166,15 +166,11 @@ def hyperprior(fit: Fit) -> Chart:
     grid, heights = density(draws, draws.min() - 0.02, draws.max() + 0.02)
     wide = np.linspace(low, high, 200)
     log_prior = prior.shape * math.log(10) * wide - prior.rate * 10**wide
-    shown = slice(prior.fixed is not None, None)
-    layer = areas(
-        [wide, grid][shown],
-        [np.exp(log_prior - log_prior.max()), heights / heights.max()][shown],
-        [GREY, BLUE][shown],
-        [0.3, 0.8][shown],
-    )
+    layer = areas([grid], [heights / heights.max()], BLUE, 0.8)
+    legend = [Key(f"posterior, λ ≈ {10 ** np.median(draws):.3g}", BLUE, "box")]
+    if prior.fixed is None:
+        curves = [np.exp(log_prior - log_prior.max()), heights / heights.max()]
+        layer = areas([wide, grid], curves, [GREY, BLUE], [0.3, 0.8])
+        legend.insert(0, Key("hyperprior", "#D7DADD", "box"))
     ticks = {float(power): f"{10.0**power:g}" for power in range(low, high + 1, 1 + (high - low) // 6)}
-    legend = [Key("hyperprior", "#D7DADD", "box"), Key(f"posterior, λ ≈ {10 ** np.median(draws):.3g}", BLUE, "box")][
-        shown
-    ]
     return Chart("λ", Axis(low, high, ticks=ticks), Axis(0, 1.05, ticks={}), {"areas": layer}, legend, (420, 220))

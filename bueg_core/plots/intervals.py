@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .. import defaults
 from ..data.table import as_list
-from ..networks.methods import method_for
-from ..results.fit import Fit
-from ..results.tables import edge_name
+from ..results.communities import Communities
+from ..results.network import Network
 from ..wording import in_words
 from .chart import (
     BLUE,
@@ -38,23 +37,13 @@ MOST_MATRIX_NODES = 80  # a page leaves out a larger matrix of differences
 ORDERS = ("estimate", "width", "data")
 
 
-def measure_rows(fit: Fit, measure: str, method: str | None, level: float, communities: Any) -> pd.DataFrame:
-    fit.community_codes(communities, measure)
-    if not method_for(method, measure):
-        raise ValueError(f"The {in_words(str(method))} method covers strength and closeness only.")
-    table = fit.centrality(method, level, communities)
-    return table[table["measure"] == measure].reset_index(drop=True)
-
-
 def interval_chart(title: str, label: str, series: dict[str, pd.DataFrame], order: str = "estimate") -> Chart:
     """Tables with `node`, `estimate`, `lower` and `upper` and the same nodes, sorted by the first."""
     if order not in ORDERS:
         raise ValueError(f"order must be one of {', '.join(ORDERS)}, not {order!r}.")
     first = next(iter(series.values()))
-    by = {"estimate": -first["estimate"], "width": first["lower"] - first["upper"], "data": np.arange(len(first))}[
-        order
-    ]
-    places = np.argsort(by, kind="stable")
+    keys = {"estimate": -first["estimate"], "width": first["lower"] - first["upper"], "data": np.arange(len(first))}
+    places = np.argsort(keys[order], kind="stable")
     rows = pd.concat(
         table.iloc[places].assign(
             y=np.arange(len(table)) + 0.72 * ((number + 0.5) / len(series) - 0.5), color=SERIES[number], series=name
@@ -91,29 +80,29 @@ def with_rows_marked(chart: Chart, rows: Sequence[int]) -> Chart:
 
 
 def centrality(
-    fit: Fit,
-    measure: str = "strength",
-    method: Any = None,
-    level: float = 0.95,
-    communities: Any = None,
+    fit: Network,
+    measure: str | None = None,
+    method: str | Sequence[str] | None = None,
+    level: float = defaults.LEVEL,
+    communities: Communities | None = None,
     order: str = "estimate",
 ) -> Chart:
     """Every node's interval. A list of methods shows side by side. `order` is "estimate", "width" or "data"."""
-    series = {
-        in_words(name or "span"): measure_rows(fit, measure, name, level, communities) for name in as_list(method)
-    }
+    measure = fit.checked_measure(measure, communities)
+    methods = [name or defaults.METHOD for name in as_list(method)]
+    series = {in_words(name): fit.one_centrality(measure, name, level, communities) for name in methods}
     label = in_words(measure).capitalize()
     title = f"{label}, {100 * level:g}%" + (f" {next(iter(series))}" if len(series) == 1 else "") + " intervals"
     return interval_chart(title, label, series, order)
 
 
-def predictability(fit: Fit, level: float = 0.95) -> Chart:
+def predictability(fit: Network, level: float = defaults.LEVEL) -> Chart:
     """The share of each node's variance that the other nodes explain."""
     return interval_chart(f"{100 * level:g}% intervals", "Predictability (R²)", {"R²": fit.predictability(level)})
 
 
-def node_edges(fit: Fit, node: str, level: float = 0.95) -> Chart:
-    """All edges of one node, from the most positive to the most negative."""
+def node_edges(fit: Network, node: str, level: float = defaults.LEVEL) -> Chart:
+    """All edges of one node, from the most positive to the most negative. Of arrows, those that leave it."""
     edges = (
         fit.edges(level)
         .iloc[[fit.edge_index(node, other) for other in fit.nodes if other != node]]
@@ -143,8 +132,11 @@ def node_edges(fit: Fit, node: str, level: float = 0.95) -> Chart:
     )
 
 
-def ranks(fit: Fit, measure: str = "strength", level: float = 0.95, communities: Any = None) -> Chart:
+def ranks(
+    fit: Network, measure: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
+) -> Chart:
     """Each node's rank interval, and its probability of being the most central."""
+    measure = fit.checked_measure(measure, communities)
     table = fit.ranks(measure, level, communities).sort_values(["median", "p_top"], ascending=[True, False])
     count = len(table)
     title = f"{100 * level:g}% intervals, and the probability of being first"
@@ -176,17 +168,22 @@ def _matrix(title: str, names: list[str], pairs: pd.DataFrame, first: str, secon
     return Chart(title, names_axis(names, across=True), names_axis(names), layers, legend, (side, side + 30))
 
 
-def differences(fit: Fit, measure: str = "strength", level: float = 0.95, communities: Any = None) -> Chart:
+def differences(
+    fit: Network, measure: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
+) -> Chart:
     """Which nodes differ in a centrality, from the most central down."""
-    names = list(measure_rows(fit, measure, None, level, communities).sort_values("estimate", ascending=False)["node"])
+    measure = fit.checked_measure(measure, communities)
+    names = list(fit.one_centrality(measure, None, level, communities).sort_values("estimate", ascending=False)["node"])
     title = f"Differences in {in_words(measure)}, at {100 * level:g}%"
     return _matrix(title, names, fit.differences(measure, level, communities), "node_a", "node_b")
 
 
-def edge_differences(fit: Fit, count: int = 25, level: float = 0.95) -> Chart:
+def edge_differences(fit: Network, count: int = 25, level: float = defaults.LEVEL) -> Chart:
     """Which of the `count` largest edges differ, from the most positive down."""
     edges = fit.edges(level)
     largest = edges.loc[edges["mean"].abs().nlargest(count).index].sort_values("estimate", ascending=False)
     pairs = list(zip(largest["node_a"], largest["node_b"], strict=True))
     title = f"Differences between the {len(pairs)} largest edges, at {100 * level:g}%"
-    return _matrix(title, [edge_name(*pair) for pair in pairs], fit.edge_differences(pairs, level), "edge_a", "edge_b")
+    return _matrix(
+        title, fit.edge_names(largest.index.to_numpy()), fit.edge_differences(pairs, level), "edge_a", "edge_b"
+    )

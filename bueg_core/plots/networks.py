@@ -3,14 +3,17 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..compute.arrays import Floats
-from ..results.fit import Fit
+from .. import defaults
+from ..compute.arrays import Floats, Integers
+from ..data.table import Cell
+from ..networks.pairs import Pairs
+from ..results.communities import Communities
 from ..results.groups import Comparison
+from ..results.network import Network
 from ..results.tables import edge_name, pair_columns
 from ..wording import in_words
 from .chart import (
@@ -25,17 +28,19 @@ from .chart import (
     Key,
     Layer,
     blend,
-    by_sign,
     labels,
     points,
     rings,
     segments,
     shortened,
 )
-from .intervals import measure_rows
+from .edge_marks import edge_layers
 from .positions import positions
 
 NARROW, WIDE = "#FFF9DB", "#A992D6"
+WIDEST_EDGE = 9
+NAME_LINE = 18  # characters
+LOOP_RADIUS = 0.0032  # on the page, for each pixel of a node's size
 FAINTEST = 0.9  # the sign's probability from which an edge that is not kept is still hinted at
 SIGN_KEYS = [Key("positive", BLUE), Key("negative", RED)]
 
@@ -44,29 +49,16 @@ def node_size(count: int) -> float:
     return float(np.clip(185 / np.sqrt(count), 11, 46))
 
 
-def _edge_layer(places: Floats, weights: Floats, shown: Any, alpha: Any, largest: float, tips: Any = None) -> Layer:
-    a, b = np.triu_indices(len(places), 1)
-    order = np.flatnonzero(shown)[np.argsort(abs(weights[shown]))]
-    (x0, y0), (x1, y1) = places[a[order]].T, places[b[order]].T
-    widths = 0.5 + min(node_size(len(places)) / 4, 9) * abs(weights[order]) / max(largest, 1e-9)
-    return segments(
-        x0,
-        y0,
-        x1,
-        y1,
-        by_sign(weights[order]),
-        widths,
-        np.broadcast_to(alpha, len(a))[order],
-        tips and tips(order),
-    )
+def _edge_widths(weights: Floats, largest: float, nodes: int) -> Floats:
+    return min(node_size(nodes) / 4, WIDEST_EDGE) * abs(weights) / max(largest, 1e-9)
 
 
-def _name_layer(nodes: Sequence[str], places: Floats, sizes: Any) -> Layer:
+def _name_layer(nodes: Sequence[str], places: Floats, sizes: Floats | float) -> Layer:
     """Short names go inside the nodes, and others below them."""
     font = float(np.clip(node_size(len(nodes)) / 2.9, 8, 13))
     inside = max(map(len, nodes)) * 0.6 * font <= np.min(sizes) + 2
     most = 54 if len(nodes) <= 15 else 36 if len(nodes) <= 30 else 16
-    texts = ["\n".join(textwrap.wrap(shortened(node, most), 18)) for node in nodes]
+    texts = ["\n".join(textwrap.wrap(shortened(node, most), NAME_LINE)) for node in nodes]
     return labels(
         places[:, 0],
         places[:, 1],
@@ -76,15 +68,19 @@ def _name_layer(nodes: Sequence[str], places: Floats, sizes: Any) -> Layer:
     )
 
 
-def _framed(title: str, nodes: Sequence[str], layers: dict[str, Layer], legend: list[Key]) -> Chart:
-    named_below = layers["names"].data["below"].any()
-    side = 1.12 + (0.013 * min(max(map(len, nodes)), 18) if named_below else 0) + 0.4 / len(nodes)
-    extent = int(np.clip(105 * np.sqrt(len(nodes)), 440, 900)) + 120 * bool(named_below)
-    x, y = (
-        Axis(-side, side, ticks={}),
-        Axis(-1.12 - 0.12 * named_below - 0.5 / len(nodes), 1.1 + 0.5 / len(nodes), ticks={}),
-    )
-    return Chart(title, x, y, layers, legend, (extent, extent))
+def _framed(title: str, nodes: Sequence[str], layers: dict[str, Layer], legend: list[Key], room: float = 0) -> Chart:
+    """`room` is added on every side."""
+    count = len(nodes)
+    half_width = 1.12 + 0.4 / count + room
+    bottom = -1.12 - 0.5 / count - room
+    top = 1.1 + 0.5 / count + room
+    extent = int(np.clip(105 * np.sqrt(count), 440, 900))
+    if layers["names"].data["below"].any():
+        half_width += 0.013 * min(max(map(len, nodes)), NAME_LINE)
+        bottom -= 0.12
+        extent += 120
+    x = Axis(-half_width, half_width, ticks={})
+    return Chart(title, x, Axis(bottom, top, ticks={}), layers, legend, (extent, extent))
 
 
 def plain_network(
@@ -93,19 +89,21 @@ def plain_network(
     weights: Floats,
     places: Floats,
     largest: float | None = None,
-    colors: Any = WHITE,
+    colors: str | Sequence[str] = WHITE,
     size: float | None = None,
 ) -> Chart:
     """Any weighted network. `largest` is the weight of the widest edge, for one scale across several charts."""
     a, b = pair_columns(nodes).values()
-    size, largest = size or node_size(len(nodes)), max(largest or abs(weights).max(), 1e-9)
+    size = size or node_size(len(nodes))
+    largest = max(largest or abs(weights).max(), 1e-9)
+    widths = _edge_widths(weights, largest, len(nodes))
     alpha = np.interp(abs(weights) / largest, [0, 0.45], [0.3, 0.9])
 
-    def tips(order: Any) -> list[str]:
+    def tips(order: Integers) -> list[str]:
         return [f"{edge_name(a[edge], b[edge])}: {weights[edge]:.2f}" for edge in order]
 
     layers = {
-        "edges": _edge_layer(places, weights, weights != 0, alpha, largest, tips),
+        **edge_layers(Pairs(len(nodes)), places, weights, weights != 0, widths, alpha, tips),
         "nodes": points(places[:, 0], places[:, 1], colors, size, outline=GREY, width=1.2, tip=list(nodes)),
         "names": _name_layer(nodes, places, size),
     }
@@ -117,12 +115,39 @@ def _scaled(values: pd.Series) -> Floats:
     return (values.to_numpy() - values.min()) / spread if spread else np.full(len(values), 0.5)
 
 
+def _estimated_edges(fit: Network, places: Floats, level: float, loop_radius: float) -> dict[str, Layer]:
+    edges = fit.edges(level)
+    kept = edges["kept"].to_numpy()
+    weights = edges["estimate"].to_numpy()
+    relative_error = edges["sd"].to_numpy() / abs(weights).clip(1e-9)
+    alpha = np.where(kept, np.interp(relative_error, [0.1, 0.25, 0.5], [0.95, 0.5, 0.28]), 0.12)
+    shown = kept | (edges["p_sign"].to_numpy() >= FAINTEST)
+    widths = _edge_widths(weights, abs(weights).max(), len(fit.nodes))
+
+    def tips(order: Integers) -> list[str]:
+        rows = zip(fit.edge_names(order), edges.iloc[order].itertuples(), strict=True)
+        return [f"{name}: {row.estimate:.2f} [{row.lower:.2f}, {row.upper:.2f}]" for name, row in rows]
+
+    return edge_layers(fit.posterior.pairs, places, weights, shown, widths, alpha, tips, loop_radius)
+
+
+def _node_tips(fit: Network, central: pd.DataFrame, level: float) -> list[str]:
+    tips = []
+    for row in central.itertuples():
+        name = f"{row.node} ({fit.descriptions[row.node]})" if row.node in fit.descriptions else row.node
+        tips.append(f"{name}: {in_words(row.measure)} {row.estimate:.3g} [{row.lower:.3g}, {row.upper:.3g}]")
+    if not fit.has_predictability:
+        return tips
+    explained = fit.predictability(level)["estimate"]
+    return [f"{tip}, {share:.0%} explained" for tip, share in zip(tips, explained, strict=True)]
+
+
 def network(
-    fit: Fit,
-    measure: str = "strength",
+    fit: Network,
+    measure: str | None = None,
     method: str | None = None,
-    level: float = 0.95,
-    communities: Any = None,
+    level: float = defaults.LEVEL,
+    communities: Communities | None = None,
     predictability: bool = False,
     places: Floats | None = None,
 ) -> Chart:
@@ -130,53 +155,37 @@ def network(
 
     `predictability` adds a ring to each node, for the share of its variance that the others explain.
     """
+    measure = fit.checked_measure(measure, communities)
     places = positions(fit) if places is None else places
-    edges, central = fit.edges(level), measure_rows(fit, measure, method, level, communities)
-    kept, certainty = edges["kept"].to_numpy(), edges["p_sign"].to_numpy()
-    weights, widths = edges["estimate"].to_numpy(), central["upper"] - central["lower"]
-    relative_error = edges["sd"].to_numpy() / abs(weights).clip(1e-9)
-    alpha = np.where(kept, np.interp(relative_error, [0.1, 0.25, 0.5], [0.95, 0.5, 0.28]), 0.12)
+    central = fit.one_centrality(measure, method, level, communities)
+    widths = central["upper"] - central["lower"]
     sizes = node_size(len(fit.nodes)) * (0.66 + 0.44 * _scaled(central["estimate"]))
-    explained = fit.predictability(level)["estimate"].to_numpy()
-
-    def edge_tips(order: Any) -> list[str]:
-        return [
-            f"{edge_name(row.node_a, row.node_b)}: {row.estimate:.2f} [{row.lower:.2f}, {row.upper:.2f}]"
-            for row in edges.iloc[order].itertuples()
-        ]
-
-    node_tips = [
-        f"{row.node}{f' ({fit.descriptions[row.node]})' if row.node in fit.descriptions else ''}: {in_words(measure)} "
-        f"{row.estimate:.3g} [{row.lower:.3g}, {row.upper:.3g}], {share:.0%} explained"
-        for row, share in zip(central.itertuples(), explained, strict=True)
-    ]
-    ringed = slice(None if predictability else 0)
-    layers = {
-        "chosen edge": segments([], [], [], []),
-        "edges": _edge_layer(places, weights, kept | (certainty >= FAINTEST), alpha, abs(weights).max(), edge_tips),
-        "chosen node": points([], []),
-        "nodes": points(
-            places[:, 0],
-            places[:, 1],
-            blend(NARROW, WIDE, _scaled(widths)),
-            sizes,
-            outline=GREY,
-            width=1,
-            tip=node_tips,
-        ),
-        "rings": rings(places[ringed, 0], places[ringed, 1], sizes[ringed], explained[ringed]),
-        "names": _name_layer(fit.nodes, places, sizes),
-    }
+    colours = blend(NARROW, WIDE, _scaled(widths))
+    tips = _node_tips(fit, central, level)
+    loop_radius = LOOP_RADIUS * node_size(len(fit.nodes)) if fit.directed else 0.0
+    x, y = places.T
     legend = [
         *SIGN_KEYS,
-        Key(f"wider edge: stronger (up to {abs(weights).max():.2f})", GREY),
+        Key(f"wider edge: stronger (up to {fit.network(pruned=False).abs().max(axis=None):.2f})", GREY),
         Key("paler edge: less certain", "#B8D7E9"),
         Key(f"larger node: higher {in_words(measure)}", WHITE, "dot"),
         Key(f"narrow interval ({widths.min():.2g})", NARROW, "dot"),
         Key(f"wide interval ({widths.max():.2g})", WIDE, "dot"),
-        *[Key("ring: variance explained", INK, "ring")] * predictability,
     ]
-    return _framed("Partial correlations", fit.nodes, layers, legend)
+    around = rings([], [], [], [])
+    if predictability:
+        around = rings(x, y, sizes, fit.predictability(level)["estimate"])
+        legend.append(Key("ring: variance explained", INK, "ring"))
+    layers = {
+        "chosen edge": segments([], [], [], []),
+        **_estimated_edges(fit, places, level, loop_radius),
+        "chosen node": points([], []),
+        "nodes": points(x, y, colours, sizes, outline=GREY, width=1, tip=tips),
+        "rings": around,
+        "names": _name_layer(fit.nodes, places, sizes),
+    }
+    title = "Directed edges" if fit.directed else "Partial correlations"
+    return _framed(title, fit.nodes, layers, legend, room=loop_radius)
 
 
 def with_selection(chart: Chart, chosen: Sequence[int]) -> Chart:
@@ -191,10 +200,8 @@ def with_selection(chart: Chart, chosen: Sequence[int]) -> Chart:
 
 def group_networks(comparison: Comparison) -> list[Chart]:
     """Each group's pruned network, on one layout and one scale."""
-    places, pruned = (
-        positions(*comparison.fits.values()),
-        {group: fit.posterior.pruned for group, fit in comparison.fits.items()},
-    )
+    places = positions(*comparison.fits.values())
+    pruned = {group: fit.posterior.pruned for group, fit in comparison.fits.items()}
     largest = max(abs(edges).max() for edges in pruned.values())
     return [
         plain_network(
@@ -204,7 +211,9 @@ def group_networks(comparison: Comparison) -> list[Chart]:
     ]
 
 
-def difference_network(comparison: Comparison, groups: Sequence[Any] | None = None, level: float = 0.95) -> Chart:
+def difference_network(
+    comparison: Comparison, groups: Sequence[Cell] | None = None, level: float = defaults.LEVEL
+) -> Chart:
     """The edges that differ between two groups, by default the first two, on the scale of their networks."""
     a, b = sorted(groups or list(comparison.fits)[:2], key=list(comparison.fits).index)
     pair = replace(comparison, fits={group: comparison.fits[group] for group in (a, b)}).edges(level)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..compute.arrays import Floats
-from ..models.gaussian.sandwich import partial_correlations, ridge_precision
-from ..networks.measures import as_matrix
-from ..results.fit import Fit
+from ..compute.triangle import as_matrix
+from ..results.network import Network
 
+PULLING_EDGES = 4
 SPACING = 1.6  # the least distance between nodes, times the square root of their number
 
 
@@ -28,7 +28,8 @@ def spring(edges: Floats) -> Floats:
     if count < 4 or not weights.any():
         return circle(count)
     # Each node's few strongest edges carry the structure. The many faint ones would pull it all into a ball.
-    weights *= weights >= np.minimum.outer(*[np.sort(weights)[:, -min(4, count - 1)]] * 2)
+    weakest_kept = np.sort(weights)[:, -min(PULLING_EDGES, count - 1)]
+    weights *= weights >= np.minimum.outer(weakest_kept, weakest_kept)
     found = nx.spring_layout(
         nx.from_numpy_array((weights / weights.max()) ** 1.5 + 0.02 / count), iterations=150, seed=1
     )
@@ -41,8 +42,6 @@ def spring(edges: Floats) -> Floats:
     return places
 
 
-def positions(*fits: Fit) -> Floats:
-    """One layout for fits of the same nodes. It rests on their correlations, so the prior does not move it."""
-    return spring(
-        np.mean([abs(partial_correlations(ridge_precision(fit.evidence.correlations, fit.n))) for fit in fits], axis=0)
-    )
+def positions(*networks: Network) -> Floats:
+    """One layout for networks of the same nodes."""
+    return spring(np.mean([network.posterior.affinity for network in networks], axis=0))

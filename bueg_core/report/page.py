@@ -3,17 +3,17 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from ..networks.methods import DEFAULT_METHOD, PAPER_CAUTION
+from .. import defaults
+from ..networks.methods import cautions_for
 from ..plots import distributions, intervals, networks
 from ..plots.chart import Chart
+from ..results.communities import Communities
 from ..results.files import write_atomically
-from ..results.fit import Fit
+from ..results.fit import Fit, strength_name
 from ..results.groups import Comparison
-from ..results.sampling import monitor_diagnostics
 from . import prose
 
 MOST_ROWS = 500
@@ -29,20 +29,21 @@ def table_html(table: pd.DataFrame, most: int = MOST_ROWS) -> str:
     return str(html) + (f"<p>The first {most} of {len(table):,} rows.</p>" if len(table) > most else "")
 
 
-def _diagnostics(fit: Fit) -> pd.DataFrame:
-    table = pd.DataFrame(
-        monitor_diagnostics(fit.draws, fit.settings["burn_in"], fit.workers), columns=["r_hat", "ess_bulk"]
-    )
-    table.insert(0, "parameter", ["log det K", *(f"strength of {node}" for node in reversed(fit.nodes))])
-    return table.sort_values("ess_bulk").assign(r_hat=table["r_hat"].map("{:.3f}".format))
+def _diagnostics(fit: Fit) -> tuple[list[Chart], dict[str, pd.DataFrame]]:
+    """The chains of the slowest strength, and the table with the slowest parameter first."""
+    table = fit.convergence.sort_values("ess_bulk")
+    sizes = table.set_index("parameter")["ess_bulk"].fillna(0)
+    slowest = min(fit.nodes, key=lambda node: sizes[strength_name(node)])
+    shown = table.assign(r_hat=table["r_hat"].map("{:.3f}".format))
+    return [distributions.trace(fit, slowest)], {"R-hat and effective size": shown}
 
 
 def _sections(
-    fit: Fit, method: str | None, level: float, communities: Any, comparison: Comparison | None
+    fit: Fit, method: str | None, level: float, communities: Communities | None, comparison: Comparison | None
 ) -> dict[str, tuple[list[Chart], dict[str, pd.DataFrame]]]:
     """Each section's charts and tables."""
-    central, edges, diagnostics = fit.centrality(method, level, communities), fit.edges(level), _diagnostics(fit)
-    slowest = diagnostics[diagnostics.index > 0].index[0]
+    central = fit.centrality(method, level, communities)
+    edges = fit.edges(level)
     network = networks.network(fit, "strength", method, level, predictability=True)
     sections = {
         "Network": (
@@ -71,7 +72,7 @@ def _sections(
             ],
             {"Ranks": fit.ranks(level=level)},
         ),
-        "Diagnostics": ([distributions.trace(fit, fit.nodes[-slowest])], {"R-hat and effective size": diagnostics}),
+        "Diagnostics": _diagnostics(fit),
     }
     if comparison:
         sections[f"Groups by {comparison.by}"] = (
@@ -89,8 +90,8 @@ def _sections(
 def report_html(
     fit: Fit,
     method: str | None = None,
-    level: float = 0.95,
-    communities: Any = None,
+    level: float = defaults.LEVEL,
+    communities: Communities | None = None,
     comparison: Comparison | None = None,
 ) -> str:
     import holoviews as hv
@@ -113,7 +114,7 @@ def report_html(
         notices=[
             *fit.notices,
             *(comparison.notices if comparison else []),
-            *[PAPER_CAUTION] * (method not in (None, DEFAULT_METHOD)),
+            *cautions_for(method),
         ],
         sections=sections,
         places=dict(zip(charts, places, strict=True)),
@@ -132,8 +133,8 @@ def write_report(
     fit: Fit,
     path: str | os.PathLike[str],
     method: str | None = None,
-    level: float = 0.95,
-    communities: Any = None,
+    level: float = defaults.LEVEL,
+    communities: Communities | None = None,
     comparison: Comparison | None = None,
 ) -> None:
     """Write figures, tables, diagnostics, notices and a methods paragraph. No participant's answers are in it.

@@ -2,14 +2,15 @@
 
 import platform
 from importlib.metadata import version
-from typing import Any
 
+from .. import defaults
 from ..mcmc.convergence import ESS_FLOOR, R_HAT_LIMIT
 from ..models.priors import RatePrior
-from ..networks.methods import DEFAULT_METHOD
 from ..notice import Topic
+from ..results.communities import Communities
 from ..results.fit import Fit
-from ..wording import listed
+from ..results.network import Network
+from ..wording import in_words, listed
 
 CAUTIONS = {
     "A missing edge is no evidence of independence.": "It may only be too small to detect with these participants.",
@@ -76,10 +77,10 @@ def _run_sentences(fit: Fit) -> list[str]:
     return sentences
 
 
-def methods_paragraph(fit: Fit, method: str | None = None, level: float = 0.95) -> str:
-    settings, method = fit.settings, method or DEFAULT_METHOD
+def methods_paragraph(fit: Fit, method: str | None = None, level: float = defaults.LEVEL) -> str:
+    settings, method = fit.settings, method or defaults.METHOD
     topics = {notice.topic for notice in fit.data_notices}
-    intervals = METHOD_PHRASES.get(method, f"the {method.replace('_', ' ')} method (Jongerling et al., 2023)")
+    intervals = METHOD_PHRASES.get(method, f"the {in_words(method)} method (Jongerling et al., 2023)")
     sentences = [
         f"We estimated a Gaussian graphical model of {len(fit.nodes)} variables from {fit.n:,} participants with BUEG "
         f"{version('bueg')}, following Jongerling et al. (2023), under {_prior_phrase(fit)}."
@@ -112,8 +113,11 @@ def versions() -> str:
     return listed([f"Python {platform.python_version()}", *packages])
 
 
-def headline(fit: Fit, measure: str = "strength", level: float = 0.95, communities: Any = None) -> str:
+def headline(
+    fit: Network, measure: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
+) -> str:
     """Which node is most central, and how sure that is."""
+    measure = fit.checked_measure(measure, communities)
     ranks = fit.ranks(measure, level, communities).sort_values("p_top", ascending=False)
     first, rivals = ranks.iloc[0], ranks.iloc[1:].query("lower == 1")["node"]
     rest = (
@@ -122,6 +126,6 @@ def headline(fit: Fit, measure: str = "strength", level: float = 0.95, communiti
         else "No other node's rank interval reaches first place."
     )
     return (
-        f"{first['node']} is the likeliest to have the highest {measure.replace('_', ' ')} "
+        f"{first['node']} is the likeliest to have the highest {in_words(measure)} "
         f"(probability {first['p_top']:.0%}). {rest}"
     )

@@ -1,15 +1,15 @@
 """The Python lines that give a fit and its tables again. Names go through `repr`, so they stay text."""
 
-from typing import Any
-
+from .. import defaults
+from ..results.communities import Communities
 from ..results.fit import Fit
 
 OMITTED = {
     "columns": None,
-    "chains": 8,
-    "robust": True,
-    "ordinal": False,
-    "missing": "impute",
+    "chains": defaults.CHAINS,
+    "robust": defaults.ROBUST,
+    "ordinal": defaults.ORDINAL,
+    "missing": defaults.MISSING,
     "missing_values": None,
     "levels": None,
 }
@@ -17,15 +17,17 @@ OMITTED = {
 
 def estimate_lines(fit: Fit, data: str) -> list[str]:
     """`data` is the expression that gives the data."""
-    arguments = [
-        f"    {name}={'bueg.' * (name == 'prior')}{setting!r},"
-        for name, setting in fit.settings.items()
-        if name not in OMITTED or setting != OMITTED[name]
-    ]
+    arguments = []
+    for name, setting in fit.settings.items():
+        if name not in OMITTED or setting != OMITTED[name]:
+            package = "bueg." if name == "prior" else ""
+            arguments.append(f"    {name}={package}{setting!r},")
     return [f"data = {data}", "fit = bueg.estimate(", "    data,", *arguments, ")"]
 
 
-def python_lines(fitting: list[str], method: str | None, level: float, measure: str, communities: Any) -> str:
+def python_lines(
+    fitting: list[str], method: str | None, level: float, measure: str, communities: Communities | None
+) -> str:
     """`fitting` are the lines that make `fit`."""
     shared = f"level={level!r}" + ("" if communities is None else f", communities={communities!r}")
     return "\n".join(

@@ -2,10 +2,11 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from .. import defaults
+from ..results.communities import Communities
 from ..results.files import write_atomically
 from ..results.fit import Fit
 from ..results.spreadsheets import csv_bytes, excel_bytes
@@ -15,8 +16,13 @@ TABLE_NAMES = ("centrality", "edges", MATRIX, "ranks", "differences", "predictab
 
 
 def all_tables(
-    fit: Fit, method: str | None = None, level: float = 0.95, communities: Any = None, measure: str = "strength"
+    fit: Fit,
+    method: str | None = None,
+    level: float = defaults.LEVEL,
+    communities: Communities | None = None,
+    measure: str | None = None,
 ) -> dict[str, pd.DataFrame]:
+    measure = fit.checked_measure(measure, communities)
     tables = (
         fit.centrality(method, level, communities),
         fit.edges(level),
@@ -41,9 +47,9 @@ def write_tables(
     fit: Fit,
     path: str | os.PathLike[str],
     method: str | None = None,
-    level: float = 0.95,
-    communities: Any = None,
-    measure: str = "strength",
+    level: float = defaults.LEVEL,
+    communities: Communities | None = None,
+    measure: str | None = None,
 ) -> None:
     """Write the tables to one workbook if `path` ends in .xlsx, and otherwise as CSV files in that folder.
 

@@ -1,14 +1,18 @@
 """Which community each node belongs to."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from ..data.errors import DataError
 from ..data.table import as_list, check_known
 from ..wording import quoted
+
+Communities: TypeAlias = str | Mapping[Any, object] | Iterable[object]
+""" "prefix", "detect", {node: label}, {label: nodes}, a label for each node in order, or lists of nodes."""
 
 
 def prefix(name: str) -> str:
@@ -17,15 +21,16 @@ def prefix(name: str) -> str:
     return numbered.group(1) if numbered else re.split(r"[_. ]", name)[0] or name
 
 
-def _detected(network: pd.DataFrame) -> dict[str, Any]:
+def _detected(network: pd.DataFrame) -> dict[str, object]:
     import networkx as nx
 
-    graph = nx.from_numpy_array(network.abs().to_numpy())
+    sizes = network.abs().to_numpy()
+    graph = nx.from_numpy_array(np.maximum(sizes, sizes.T))  # a community has no direction
     groups = sorted(nx.community.louvain_communities(graph, seed=0), key=min) if graph.edges else [{i} for i in graph]
     return {network.index[node]: number for number, group in enumerate(groups, 1) for node in group}
 
 
-def _given(communities: Any, nodes: list[str]) -> dict[str, Any]:
+def _given(communities: Communities, nodes: list[str]) -> dict[str, object]:
     if isinstance(communities, pd.Series) and not isinstance(communities.index, pd.RangeIndex):
         communities = communities.to_dict()
     if not isinstance(communities, Mapping):
@@ -43,7 +48,7 @@ def _given(communities: Any, nodes: list[str]) -> dict[str, Any]:
     return dict(zip(members, members.index, strict=True))
 
 
-def assign_communities(communities: Any, network: pd.DataFrame) -> pd.Series:
+def assign_communities(communities: Communities, network: pd.DataFrame) -> pd.Series:
     nodes = list(network.index)
     if not isinstance(communities, str):
         labels = _given(communities, nodes)

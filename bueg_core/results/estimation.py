@@ -1,30 +1,28 @@
 """`estimate`: data in, a Fit out."""
 
-from typing import Any
-
+from .. import defaults
 from ..compute.progress import Progress, reporting
-from ..data.check import prepare
-from ..data.table import as_list, by_column
-from ..models.priors import Prior, SpikeSlab
+from ..data.check import Data, prepare
+from ..data.table import Cells, Names, as_names, by_column
+from ..mcmc.length import MAX_CHAINS
+from ..models.gaussian.model import sample_posterior
+from ..models.priors import DEFAULT_PRIOR, Prior, checked_prior
 from .fit import Fit
-from .sampling import sample_posterior
-from .settings import DEFAULT_BURN_IN, MAX_CHAINS, Settings, checked_prior, checked_seed, whole_number
-
-DEFAULT_PRIOR = SpikeSlab()
+from .settings import Settings, checked_seed, whole_number
 
 
 def estimate(
-    data: Any,
-    columns: Any = None,
+    data: Data,
+    columns: Names | None = None,
     prior: Prior = DEFAULT_PRIOR,
-    chains: int = 8,
-    burn_in: int = DEFAULT_BURN_IN,
+    chains: int = defaults.CHAINS,
+    burn_in: int = defaults.BURN_IN,
     draws: int | None = None,
-    robust: bool = True,
-    ordinal: bool = False,
-    missing: str = "impute",
-    missing_values: Any = None,
-    levels: Any = None,
+    robust: bool = defaults.ROBUST,
+    ordinal: bool = defaults.ORDINAL,
+    missing: str = defaults.MISSING,
+    missing_values: Cells | None = None,
+    levels: Cells | None = None,
     seed: int | None = None,
     workers: int | None = None,
     progress: Progress = None,
@@ -51,13 +49,15 @@ def estimate(
     Raises:
         DataError: The data cannot be analysed. Its text names the cause and the way out.
     """
-    prior, seed = checked_prior(prior), checked_seed(seed)
-    chains, burn_in = whole_number("chains", chains, 1, MAX_CHAINS), whole_number("burn_in", burn_in, 0)
+    prior = checked_prior(prior)
+    seed = checked_seed(seed)
+    chains = whole_number("chains", chains, 1, MAX_CHAINS)
+    burn_in = whole_number("burn_in", burn_in, 0)
     draws = None if draws is None else whole_number("draws", draws, 1)
-    columns = None if columns is None else [str(name) for name in as_list(columns)]
+    columns = as_names(columns)
     sample = prepare(data, columns, missing, missing_values, levels)
     with reporting(progress, "Sampling") as report:
-        run, evidence, converged = sample_posterior(
+        model, run, converged = sample_posterior(
             sample,
             prior,
             chains=chains,
@@ -82,7 +82,7 @@ def estimate(
         levels=by_column(levels),
         seed=seed,
     )
-    fit = Fit(sample.nodes, settings, run.draws, evidence, sample.descriptions, sample.notices, run, workers)
+    fit = Fit(sample.nodes, settings, model, run.draws, sample.descriptions, sample.notices, run, workers)
     if converged is not None:
         fit.converged = converged
     return fit

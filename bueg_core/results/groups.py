@@ -1,6 +1,6 @@
 """`compare_groups`: one network a group, and their differences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -8,17 +8,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .. import defaults
+from ..compute.arrays import Booleans
 from ..compute.progress import Progress, part_of, reporting
 from ..data.cells import distinct_meanings, meaning
 from ..data.check import prepare
 from ..data.errors import DataError
-from ..data.table import ByColumn, as_list, as_table, by_column, check_distinct, check_known, for_column
+from ..data.table import (
+    ByColumn,
+    Cell,
+    Names,
+    Table,
+    as_list,
+    as_table,
+    by_column,
+    check_distinct,
+    check_known,
+    for_column,
+)
 from ..networks.contrasts import edges_between, measure_between, total_strength_between
 from ..networks.measures import BRIDGE_MEASURES, MEASURES
 from ..networks.posterior import Posterior
 from ..networks.summaries import Interval
 from ..notice import Notice, Topic
 from ..wording import counted
+from .communities import Communities
 from .estimation import estimate
 from .fit import Fit
 from .settings import checked_seed
@@ -33,7 +47,7 @@ class Comparison:
     """Each table gives `group_a` minus `group_b`, for every pair of groups. `differs` means the interval excludes 0."""
 
     by: str
-    fits: dict[Any, Fit]
+    fits: dict[Cell, Fit]
     seed: int
     notices: list[Notice]
 
@@ -41,31 +55,35 @@ class Comparison:
     def nodes(self) -> list[str]:
         return next(iter(self.fits.values())).nodes
 
-    def _table(self, labels: dict[str, Any], difference: Callable[[Posterior, Posterior], Any]) -> pd.DataFrame:
+    def _table(
+        self, labels: Mapping[str, object], difference: Callable[[Posterior, Posterior], Interval]
+    ) -> pd.DataFrame:
         tables = []
         for a, b in combinations(self.fits, 2):
-            found = Interval(*difference(self.fits[a].posterior, self.fits[b].posterior))
-            differs = (found.lower > 0) | (found.upper < 0)
-            tables.append(pd.DataFrame({"group_a": a, "group_b": b} | labels | found._asdict() | {"differs": differs}))
+            found = difference(self.fits[a].posterior, self.fits[b].posterior)
+            columns = {"group_a": a, "group_b": b, **labels, **found._asdict(), "differs": found.excludes_zero}
+            tables.append(pd.DataFrame(columns))
         return pd.concat(tables, ignore_index=True)
 
-    def edges(self, level: float = 0.95) -> pd.DataFrame:
+    def edges(self, level: float = defaults.LEVEL) -> pd.DataFrame:
         return self._table(pair_columns(self.nodes), lambda a, b: edges_between(a, b, level))
 
-    def centrality(self, level: float = 0.95, communities: Any = None) -> pd.DataFrame:
+    def centrality(self, level: float = defaults.LEVEL, communities: Communities | None = None) -> pd.DataFrame:
         """Communities add the bridge measures. "detect" finds them in the largest group."""
         codes = max(self.fits.values(), key=lambda fit: fit.n).community_codes(communities)
         measures = MEASURES + (() if codes is None else BRIDGE_MEASURES)
         labels = {"node": self.nodes * len(measures), "measure": np.repeat(measures, len(self.nodes))}
-        return self._table(
-            labels, lambda a, b: np.hstack([measure_between(a, b, name, level, codes) for name in measures])
-        )
 
-    def total_strength(self, level: float = 0.95) -> pd.DataFrame:
+        def difference(first: Posterior, second: Posterior) -> Interval:
+            return Interval(*np.hstack([measure_between(first, second, name, level, codes) for name in measures]))
+
+        return self._table(labels, difference)
+
+    def total_strength(self, level: float = defaults.LEVEL) -> pd.DataFrame:
         """The sum of all edges' sizes."""
         return self._table({}, lambda a, b: total_strength_between(a, b, level))
 
-    def summary(self, level: float = 0.95) -> pd.DataFrame:
+    def summary(self, level: float = defaults.LEVEL) -> pd.DataFrame:
         """How many differences were tested and flagged, and how many chance alone would flag at most on average."""
         tables = {
             "edges": self.edges(level),
@@ -84,10 +102,10 @@ class Comparison:
         return "\n".join([f"Groups by {self.by}: {sizes}", self.summary().to_string(index=False), *notes])
 
 
-def split_rows(cells: pd.Series, missing: list[Any]) -> dict[Any, np.ndarray]:
+def split_rows(cells: pd.Series, missing: list[Cell]) -> dict[Cell, Booleans]:
     """Each group's rows, in order of the groups' names. Letter case and stray spaces make no new group."""
     places, meanings = distinct_meanings(cells)
-    spelled: dict[str, Any] = {}
+    spelled: dict[str, Cell] = {}
     absent = {str(meaning(code)).casefold() for code in [*missing, np.nan]}
     keys = np.array([str(item).casefold() for item in meanings])
     for key, item in zip(keys, meanings, strict=True):
@@ -106,10 +124,17 @@ def _without(option: ByColumn, name: str) -> ByColumn:
 
 
 def compare_groups(
-    data: Any, by: str, columns: Any = None, seed: int | None = None, progress: Progress = None, **options: Any
+    data: Table,
+    by: str,
+    columns: Names | None = None,
+    seed: int | None = None,
+    progress: Progress = None,
+    **options: Any,
 ) -> Comparison:
     """Estimate a network for each value of the column `by`. The other options are those of `estimate`."""
-    table, by, seed = as_table(data), str(by), checked_seed(seed)
+    table = as_table(data)
+    by = str(by)
+    seed = checked_seed(seed)
     check_known([by], list(table.columns))
     check_distinct(name for name in table.columns if name == by)
     codes = by_column(options.pop("missing_values", None))
@@ -121,7 +146,8 @@ def compare_groups(
     notices = [notice for notice in whole.notices if notice.topic not in TOLD_BY_GROUP]
     if ungrouped := len(table) - sum(rows.sum() for rows in groups.values()):
         notices.append(Notice(Topic.UNGROUPED_ROWS, f"Left out {counted(ungrouped, 'row')} with no value for '{by}'."))
-    fits, settled = {}, {name: for_column(codes, name) for name in whole.nodes}
+    fits = {}
+    settled = {name: for_column(codes, name) for name in whole.nodes}
     with reporting(progress, "Sampling") as report:
         for number, (group, rows) in enumerate(groups.items()):
             try:

@@ -4,7 +4,7 @@ import io
 import json
 import os
 import zipfile
-from dataclasses import asdict
+from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -12,15 +12,18 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ..compute.arrays import Floats
+from ..compute.triangle import edge_count
 from ..data.errors import DataError
 from ..data.limits import MAX_NODES
-from ..mcmc.draws import Draws, stored_count, stored_parameters
+from ..mcmc.draws import DTYPE, Draws, stored_count
+from ..mcmc.length import MAX_CHAINS, check_length
 from ..models.gaussian.evidence import Evidence
-from ..models.priors import PRIORS
+from ..models.gaussian.model import GaussianModel
+from ..models.priors import PRIORS, Prior, kind_of
 from ..notice import Notice, Topic
 from .files import replacing
 from .fit import Fit
-from .settings import MAX_CHAINS, Settings, check_length, whole_number
+from .settings import Settings, whole_number
 
 FORMAT = "bueg-fit"
 FORMAT_VERSION = 2
@@ -32,8 +35,23 @@ Json = dict[str, Any]
 EVIDENCE_ARRAYS = ("correlations", "edge_inflation", "node_inflation")
 
 
+def _prior_settings(prior: Prior) -> Json:
+    """A subclass is saved as the prior that it derives from, whose kernel it ran."""
+    kind = kind_of(prior)
+    return {"name": kind.__name__} | {field.name: getattr(prior, field.name) for field in fields(kind)}
+
+
+def _write_stacked(archive: zipfile.ZipFile, name: str, parts: list[Floats]) -> None:
+    """As `np.save` of the parts' concatenation, which would double the memory."""
+    first = parts[0]
+    header = {"descr": first.dtype.str, "fortran_order": False, "shape": (sum(map(len, parts)), *first.shape[1:])}
+    with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+        np.lib.format.write_array_header_1_0(member, header)
+        for part in parts:
+            member.write(np.ascontiguousarray(part).data.cast("B"))
+
+
 def write_fit(fit: Fit, file: BinaryIO) -> None:
-    prior = fit.settings["prior"]
     manifest = {
         "format": FORMAT,
         "version": FORMAT_VERSION,
@@ -42,18 +60,17 @@ def write_fit(fit: Fit, file: BinaryIO) -> None:
         "descriptions": fit.descriptions,
         "notices": fit.data_notices,
         "topics": [notice.topic for notice in fit.data_notices],
-        "settings": {**fit.settings, "prior": {"name": type(prior).__name__, **asdict(prior)}},
+        "settings": {**fit.settings, "prior": _prior_settings(fit.settings["prior"])},
         "n": fit.n,
         "kappa": fit.kappa,
         "thin": fit.draws.thin,
     }
-    arrays = {"stored": fit.draws.stored, "monitors": fit.draws.monitors}
-    arrays |= {name: getattr(fit.evidence, name) for name in EVIDENCE_ARRAYS}
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1, default=str))
-        for name, array in arrays.items():
-            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                np.save(member, np.ascontiguousarray(array), allow_pickle=False)
+        _write_stacked(archive, "stored", list(fit.draws.stored.values()))
+        _write_stacked(archive, "monitors", list(fit.draws.monitors.values()))
+        for name in EVIDENCE_ARRAYS:
+            _write_stacked(archive, name, [getattr(fit.evidence, name)])
 
 
 def save(fit: Fit, path: str | os.PathLike[str]) -> None:
@@ -76,7 +93,14 @@ def _array(archive: zipfile.ZipFile, name: str, shape: tuple[int, ...], dtype: t
     return array
 
 
-def _texts(items: Any) -> list[str]:
+def _named(archive: zipfile.ZipFile, name: str, sizes: dict[str, int], sweeps: int, chains: int) -> dict[str, Floats]:
+    """The quantities of one member, which holds them in the model's order."""
+    stacked = _array(archive, name, (sum(sizes.values()), sweeps, chains), DTYPE)
+    ends = np.cumsum(list(sizes.values()))
+    return dict(zip(sizes, np.split(stacked, ends[:-1]), strict=True))
+
+
+def _texts(items: object) -> list[str]:
     if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
         raise ValueError("a list of texts holds something else")
     return items
@@ -84,7 +108,7 @@ def _texts(items: Any) -> list[str]:
 
 def _settings(stored: Json) -> Settings:
     prior = dict(stored["prior"])
-    kind = {kind.__name__: kind for kind in PRIORS}[prior.pop("name")]
+    kind = PRIORS[prior.pop("name")]
     settings: Any = {name: stored[name] for name in Settings.__annotations__} | {"prior": kind(**prior)}
     sweeps = whole_number("burn_in", stored["burn_in"], 0) + whole_number("draws", stored["draws"], 1)
     check_length(whole_number("chains", stored["chains"], 1, MAX_CHAINS), sweeps)
@@ -120,22 +144,23 @@ def _read(archive: zipfile.ZipFile) -> Fit:
             f"This fit was saved in format version {manifest['version']} by a newer BUEG, and this one reads up to "
             f"version {FORMAT_VERSION}. Upgrade BUEG to open it."
         )
-    nodes, settings = _texts(manifest["nodes"]), _settings(manifest["settings"])
-    p, thin = (
-        whole_number("nodes", len(set(nodes)), max(len(nodes), 2), MAX_NODES),
-        whole_number("thin", manifest["thin"], 1),
+    nodes = _texts(manifest["nodes"])
+    count = whole_number("nodes", len(set(nodes)), max(len(nodes), 2), MAX_NODES)
+    settings = _settings(manifest["settings"])
+    evidence = Evidence(
+        n=whole_number("n", manifest["n"], 3),
+        correlations=_array(archive, "correlations", (count, count), np.float64),
+        kappa=float(manifest["kappa"]),
+        edge_inflation=_array(archive, "edge_inflation", (edge_count(count),), np.float64),
+        node_inflation=_array(archive, "node_inflation", (count,), np.float64),
     )
-    sweeps, chains = settings["burn_in"] + settings["draws"], settings["chains"]
-    draws = Draws(
-        _array(archive, "stored", (stored_parameters(p), stored_count(sweeps, thin), chains), np.float32),
-        _array(archive, "monitors", (p + 2, sweeps, chains), np.float32),
-        thin,
-    )
-    shapes = zip(EVIDENCE_ARRAYS, [(p, p), (p * (p - 1) // 2,), (p,)], strict=True)
-    arrays = {name: _array(archive, name, shape, np.float64) for name, shape in shapes}
-    evidence = Evidence(n=whole_number("n", manifest["n"], 3), kappa=float(manifest["kappa"]), **arrays)
+    model = GaussianModel(settings["prior"], evidence)
+    thin = whole_number("thin", manifest["thin"], 1)
+    sweeps = settings["burn_in"] + settings["draws"]
+    stored = _named(archive, "stored", model.quantities.stored, stored_count(sweeps, thin), settings["chains"])
+    monitors = _named(archive, "monitors", model.quantities.monitored, sweeps, settings["chains"])
     descriptions = {node: str(text) for node, text in manifest["descriptions"].items()}
-    return Fit(nodes, settings, draws, evidence, descriptions, _notices(manifest))
+    return Fit(nodes, settings, model, Draws(stored, monitors, sweeps, thin), descriptions, _notices(manifest))
 
 
 def read_fit(file: Path | io.BytesIO) -> Fit:

@@ -6,10 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from .. import defaults
 from ..compute.progress import Progress, part_of, reporting
-from ..data.check import prepare
+from ..data.check import Data, prepare
 from ..models.priors import PRIORS, Prior, RatePrior
 from ..notice import Notice, Topic
+from .communities import Communities
 from .estimation import estimate
 from .settings import checked_seed
 
@@ -20,7 +22,7 @@ NOTABLE_MOVE = 3  # places in a ranking
 def usual_priors() -> dict[str, Prior]:
     """Every prior, and those with a λ also under a hyperprior that wants it near 1 and one that wants it near 50."""
     priors: dict[str, Prior] = {}
-    for kind in PRIORS:
+    for kind in PRIORS.values():
         priors[kind.label] = kind()
         if issubclass(kind, RatePrior):
             priors |= {f"{kind.label}, {name}": kind(*numbers) for name, numbers in HYPERPRIORS.items()}
@@ -55,11 +57,11 @@ class Sensitivity:
 
 
 def prior_sensitivity(
-    data: Any,
+    data: Data,
     priors: Mapping[str, Prior] | None = None,
     method: str | None = None,
-    level: float = 0.95,
-    communities: Any = None,
+    level: float = defaults.LEVEL,
+    communities: Communities | None = None,
     seed: int | None = None,
     progress: Progress = None,
     **options: Any,
@@ -72,14 +74,13 @@ def prior_sensitivity(
     sample = prepare(
         data, **{name: options[name] for name in ("columns", "missing", "missing_values", "levels") if name in options}
     )
-    notices, seed = [], checked_seed(seed)
+    seed = checked_seed(seed)
+    notices = []
     if priors is None:
         priors = usual_priors()
-        for label in [
-            label
-            for label, prior in priors.items()
-            if sample.n < prior.fewest_rows(len(sample.nodes)) > Prior().fewest_rows(len(sample.nodes))
-        ]:
+        nodes = len(sample.nodes)
+        enough = max(sample.n, Prior().fewest_rows(nodes))  # with too few for every prior, `estimate` says so
+        for label in [label for label, prior in priors.items() if prior.fewest_rows(nodes) > enough]:
             notices.append(Notice(Topic.PRIOR_LEFT_OUT, f"The {label} prior is left out, since it needs more rows."))
             del priors[label]
     edges, centralities = [], []

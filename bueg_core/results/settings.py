@@ -1,17 +1,14 @@
 """The settings that a fit records."""
 
+import math
 import secrets
 from numbers import Integral
 from typing import TypedDict
 
 from ..data.table import ByColumn
-from ..models.priors import PRIORS, Prior
+from ..models.priors import Prior
 
-DEFAULT_BURN_IN = 250
-DEFAULT_DRAWS = 10_000  # over all chains
-LONGEST_EXTENSION = 10  # times the default
-MAX_CHAINS = 64
-MAX_SWEEPS = 2_000_000  # over all chains, with burn-in
+MAX_SEED = 10**9
 
 
 class Settings(TypedDict):
@@ -31,27 +28,12 @@ class Settings(TypedDict):
 
 
 def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
-    if not isinstance(value, Integral) or isinstance(value, bool) or not least <= int(value) <= (most or int(value)):
-        bounds = f"from {least:,} to {most:,}" if most else f"of {least:,} or more"
-        raise ValueError(f"{name} must be a whole number {bounds}, not {value!r}.")
-    return int(value)
-
-
-def checked_prior(prior: object) -> Prior:
-    if not isinstance(prior, PRIORS):
-        raise ValueError(
-            f"prior must be one of {', '.join(f'bueg.{kind.__name__}()' for kind in PRIORS)}, not {prior!r}."
-        )
-    return prior
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= (most or math.inf):
+        return int(value)
+    bounds = f"from {least:,} to {most:,}" if most else f"of {least:,} or more"
+    raise ValueError(f"{name} must be a whole number {bounds}, not {value!r}.")
 
 
 def checked_seed(seed: int | None) -> int:
     """The seed, or a fresh one that can be recorded."""
-    return secrets.randbelow(10**9) if seed is None else whole_number("seed", seed, 0)
-
-
-def check_length(chains: int, sweeps: int) -> None:
-    if chains * sweeps > MAX_SWEEPS:
-        raise ValueError(
-            f"{chains} chains of {sweeps:,} sweeps are past the limit of {MAX_SWEEPS:,} in all. Lower burn_in or draws."
-        )
+    return secrets.randbelow(MAX_SEED) if seed is None else whole_number("seed", seed, 0)

@@ -1,37 +1,43 @@
 """Labelled tables from arrays."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..compute.arrays import Floats
+from ..compute.triangle import as_edges
 from ..data.errors import DataError
-from ..data.table import as_table
-from ..networks.measures import MEASURES, as_edges, as_matrix, measure_networks
+from ..data.table import Table, as_table
+from ..networks.measures import MEASURES, measure_network
+from ..networks.pairs import Pairs
+from ..networks.summaries import Interval
+
+ASYMMETRY = 1e-3  # as much as rounding can explain, as a share of the largest edge
 
 
-def pair_columns(names: Sequence[str], kind: str = "node") -> dict[str, np.ndarray]:
+def pair_columns(names: Sequence[str], kind: str = "node", directed: bool = False) -> dict[str, np.ndarray]:
     """The two name columns of a table with a row a pair."""
-    a, b = np.triu_indices(len(names), 1)
+    first, second = Pairs(len(names), directed).ends
     labels = np.array(names, object)
-    return {f"{kind}_a": labels[a], f"{kind}_b": labels[b]}
+    return {f"{kind}_a": labels[first], f"{kind}_b": labels[second]}
 
 
-def edge_name(a: str, b: str) -> str:
-    return f"{a} – {b}"
+def edge_name(a: str, b: str, directed: bool = False) -> str:
+    return f"{a} → {b}" if directed else f"{a} – {b}"
 
 
-def edge_names(nodes: Sequence[str]) -> list[str]:
-    return list(map(edge_name, *pair_columns(nodes).values()))
+def network_table(edges: Floats, nodes: Sequence[str], directed: bool = False) -> pd.DataFrame:
+    return pd.DataFrame(Pairs(len(nodes), directed).matrix(edges), index=nodes, columns=nodes, copy=True)
 
 
-def network_table(edges: Floats, nodes: Sequence[str]) -> pd.DataFrame:
-    return pd.DataFrame(as_matrix(edges), index=nodes, columns=nodes)
+def interval_table(nodes: Sequence[str], intervals: dict[str, Interval]) -> pd.DataFrame:
+    """A row for each measure and node."""
+    labels = {"node": list(nodes) * len(intervals), "measure": np.repeat(list(intervals), len(nodes))}
+    return pd.DataFrame(labels | Interval(*np.hstack(list(intervals.values())))._asdict())
 
 
-def read_network(weights: Any) -> tuple[list[str], Floats]:
+def read_network(weights: Table) -> tuple[list[str], Floats]:
     """The names and edges of a symmetric matrix. Its diagonal is ignored."""
     table = as_table(weights)
     if set(map(str, table.index)) == set(table.columns):
@@ -44,14 +50,12 @@ def read_network(weights: Any) -> tuple[list[str], Floats]:
     np.fill_diagonal(matrix, 0)
     if not np.isfinite(matrix).all():
         raise DataError("A network's matrix needs a number in every cell, with 0 for no edge.")
-    if abs(matrix - matrix.T).max() > 1e-3 * abs(matrix).max():
+    if abs(matrix - matrix.T).max() > ASYMMETRY * abs(matrix).max():
         raise DataError("A network's matrix must be symmetric, since edges have no direction.")
     return list(table.columns), as_edges((matrix + matrix.T) / 2)
 
 
-def node_centrality(weights: Any) -> pd.DataFrame:
+def node_centrality(weights: Table) -> pd.DataFrame:
     """Strength, closeness, betweenness and expected influence of a weighted network, as qgraph defines them."""
     nodes, edges = read_network(weights)
-    return pd.DataFrame(
-        {name: measure_networks(edges[:, None], name)[:, 0] for name in MEASURES}, index=pd.Index(nodes, name="node")
-    )
+    return pd.DataFrame({name: measure_network(edges, name) for name in MEASURES}, index=pd.Index(nodes, name="node"))

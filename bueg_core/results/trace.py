@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..compute.arrays import Floats, Integers
-from ..mcmc.convergence import bulk_diagnostics
+from ..mcmc.convergence import Diagnosis, bulk_diagnostics
 from ..mcmc.draws import stored_count
 
 
@@ -26,6 +26,6 @@ class Trace:
     def kept(self) -> Floats:
         return self.values[stored_count(self.burn_in, self.thin) :]
 
-    def diagnostics(self) -> tuple[float, float]:
-        """R-hat and the bulk effective size, after the burn-in."""
+    def diagnostics(self) -> Diagnosis:
+        """After the burn-in."""
         return bulk_diagnostics(self.kept)

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..compute.arrays import Floats
 from ..compute.caching import cached_property
+from ..compute.triangle import as_edges, as_matrix, edge_count, node_count
 from ..data.check import prepare
 from ..data.errors import DataError
 from ..data.examples import BUNDLED, load_example, load_network
+from ..data.limits import MAX_NODES
 from ..data.sample import Sample
-from ..data.table import as_table
-from ..models.gaussian.sandwich import partial_correlations
-from ..networks.measures import MEASURES, as_edges, as_matrix, implied_precision, measure_networks, node_count
+from ..data.table import Table, as_table
+from ..models.gaussian.precision import implied_precision, partial_correlations
+from ..networks.measures import MEASURES, measure_network
 from ..results.settings import whole_number
 from ..results.tables import network_table, read_network
 from ..wording import quoted
@@ -39,7 +40,7 @@ class Population:
 
     @cached_property
     def centralities(self) -> dict[str, Floats]:
-        return {measure: measure_networks(self.edges[:, None], measure)[:, 0] for measure in MEASURES}
+        return {measure: measure_network(self.edges, measure) for measure in MEASURES}
 
     def draw(self, n: int, rng: np.random.Generator) -> Floats:
         values: Floats
@@ -56,7 +57,7 @@ class Population:
         return Sample.of_rows(self.draw(n, rng), self.nodes)
 
 
-def of_network(weights: Any) -> Population:
+def of_network(weights: Table) -> Population:
     nodes, edges = read_network(weights)
     if np.linalg.eigvalsh(np.eye(len(nodes)) - as_matrix(edges))[0] < 1e-8:
         raise DataError(
@@ -65,7 +66,7 @@ def of_network(weights: Any) -> Population:
     return Population(nodes, edges)
 
 
-def of_rows(data: Any) -> Population:
+def of_rows(data: Table) -> Population:
     """The complete rows are the population, so their own network is the truth."""
     sample = prepare(data, missing="drop")
     if sample.n < 2 * len(sample.nodes):
@@ -94,11 +95,12 @@ def random_network(
     """
     if not (0 <= density <= 1 and 0 <= positive <= 1):
         raise ValueError("density and positive must lie between 0 and 1.")
-    rng, pairs = np.random.default_rng(seed), whole_number("nodes", nodes, 2, 300) * (nodes - 1) // 2
+    rng = np.random.default_rng(seed)
+    pairs = edge_count(whole_number("nodes", nodes, 2, MAX_NODES))
     return _weighted(rng.permutation(pairs) < round(density * pairs), positive, rng)
 
 
-def _shaped(shape: str, *arguments: Any) -> Population:
+def _shaped(shape: str, *arguments: float) -> Population:
     import networkx as nx
 
     graph = getattr(nx, shape)(*arguments, seed=1)
@@ -144,7 +146,7 @@ NETWORKS = TUNING | HELD_OUT
 STAND_INS = ("red", "rhd")  # the paper did not publish the weights of its own
 
 
-def population(source: Any) -> Population:
+def population(source: Table) -> Population:
     """From a bundled name, a square matrix of partial correlations, or rows to resample."""
     if isinstance(source, str) and "." not in source:
         if source not in NETWORKS:

@@ -1,13 +1,15 @@
 """The simulation study of Jongerling, Epskamp and Williams, with its tables beside the published ones."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from .. import defaults
 from ..data.examples import BUNDLED
 from ..models.priors import Horseshoe, Lasso
-from ..networks.methods import METHODS
+from ..networks.methods import PAPER_METHODS
 from .metrics import Study
 from .networks import STAND_INS
 from .replication import GLASSO, Estimator
@@ -15,11 +17,10 @@ from .runner import run_study
 
 NETWORKS = ("psych", "red", "rhd")
 SIZES = (900, 5000, 10_000)
-REPLICATIONS = 1000
 # The paper runs one chain for 10,000 + 10,000 sweeps. Eight chains of 100 + 500 give the same figures.
 ESTIMATORS = {
-    "lasso": Estimator(Lasso(), METHODS[2:], robust=False, burn_in=100, draws=500),
-    "horseshoe": Estimator(Horseshoe(), METHODS[2:], robust=False, burn_in=100, draws=500),
+    "lasso": Estimator(Lasso(), PAPER_METHODS, robust=False, burn_in=100, draws=500),
+    "horseshoe": Estimator(Horseshoe(), PAPER_METHODS, robust=False, burn_in=100, draws=500),
     GLASSO: Estimator(None),
 }
 SHORT_NAMES = {estimator.name: name for name, estimator in ESTIMATORS.items()}
@@ -31,9 +32,9 @@ def network_label(name: str) -> str:
 
 def run_paper_study(
     folder: Path | None = None,
-    replications: int = REPLICATIONS,
-    networks: Any = NETWORKS,
-    sizes: Any = SIZES,
+    replications: int = defaults.PAPER_REPLICATIONS,
+    networks: Sequence[str] = NETWORKS,
+    sizes: Sequence[int] = SIZES,
     **options: Any,
 ) -> Study:
     """The options are those of `run_study`."""

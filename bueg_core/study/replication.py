@@ -6,19 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import defaults
 from ..classical.glasso import select_precision
 from ..compute.arrays import Floats
+from ..compute.triangle import as_matrix
 from ..data.sample import Sample
-from ..models.gaussian.sandwich import partial_correlations, ridge_precision, sandwich_ratios
-from ..models.priors import Prior
-from ..networks.measures import MEASURES, as_matrix, implied_precision, measure_networks
+from ..models.gaussian.model import NETWORK, sample_posterior
+from ..models.gaussian.precision import implied_precision, partial_correlations, ridge_precision
+from ..models.gaussian.sandwich import sandwich_ratios
+from ..models.priors import Prior, checked_prior, kind_of
+from ..networks.measures import MEASURES, measure_network
 from ..networks.methods import interval, method_for
 from ..networks.posterior import Posterior
 from ..networks.summaries import critical_value
-from ..results.sampling import sample_posterior
 from .networks import Population
 
 GLASSO = "ebic_glasso"
+FEWEST_ROWS = 5
 LARGE_EDGE = 0.1
 EDGE_METRICS = (
     *("kl_loss", "frobenius", "correlation", "sensitivity", "specificity", "f1"),
@@ -31,17 +35,22 @@ class Estimator:
     """One arm of a study: a prior with its settings and interval methods, or EBICglasso if `prior` is None."""
 
     prior: Prior | None
-    methods: tuple[str, ...] = ("span",)
-    robust: bool = True
-    burn_in: int = 250
+    methods: tuple[str, ...] = (defaults.METHOD,)
+    robust: bool = defaults.ROBUST
+    burn_in: int = defaults.BURN_IN
     draws: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.prior is not None:
+            checked_prior(self.prior)
 
     @property
     def name(self) -> str:
         if self.prior is None:
             return GLASSO
-        kind = type(self.prior)
-        return (kind.__name__ if self.prior == kind() else repr(self.prior)) + ("" if self.robust else ", not robust")
+        kind = kind_of(self.prior)
+        name = kind.__name__ if self.prior == kind() else repr(self.prior)
+        return name if self.robust else f"{name}, not robust"
 
     @property
     def outputs(self) -> list[tuple[str, str]]:
@@ -99,7 +108,7 @@ def _simulated_posterior(
     sample: Sample, estimator: Estimator, seed: Sequence[int], pulse: Callable[[], None]
 ) -> Posterior:
     assert estimator.prior is not None
-    run, evidence, _ = sample_posterior(
+    model, run, _ = sample_posterior(
         sample,
         estimator.prior,
         burn_in=estimator.burn_in,
@@ -109,7 +118,7 @@ def _simulated_posterior(
         workers=1,
         report=lambda done, planned: pulse(),
     )
-    return Posterior(run.draws, estimator.burn_in, evidence, estimator.prior.spiked, workers=1)
+    return model.networks(run.draws, estimator.burn_in, workers=1)[NETWORK]
 
 
 def replicate(task: Task, pulse: Callable[[], None] = lambda: None) -> Floats:
@@ -123,7 +132,7 @@ def replicate(task: Task, pulse: Callable[[], None] = lambda: None) -> Floats:
         precision, _ = select_precision(sample.correlations, sample.n)
         edges = partial_correlations(precision)
         intervals = np.full((len(MEASURES), 3, len(truth.nodes)), np.nan)
-        intervals[:, 0] = [measure_networks(edges[:, None], measure)[:, 0] for measure in MEASURES]
+        intervals[:, 0] = [measure_network(edges, measure) for measure in MEASURES]
         return np.concatenate([_recovery(truth, edges, precision), [np.nan] * 3, intervals.ravel()])
     posterior = _simulated_posterior(sample, estimator, (*task.entropy, 1), pulse)
     scale = np.sqrt(np.diagonal(implied_precision(posterior.description.mean)))

@@ -6,22 +6,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
+from .. import defaults
 from ..compute.arrays import Floats
 from ..compute.compiling import SOURCE_DIGEST
-from ..compute.progress import Progress, Report, reporting
+from ..compute.progress import Progress, Report, reporting, silent
 from ..compute.workers import parallel_map, single_threaded_algebra
 from ..data.limits import MAX_ROWS
-from ..data.table import as_list
-from ..networks.methods import DEFAULT_METHOD
+from ..data.table import Table, as_list
+from ..models.priors import DEFAULT_PRIOR, Prior, checked_prior
 from ..networks.summaries import tail
-from ..results.estimation import DEFAULT_PRIOR
-from ..results.settings import DEFAULT_BURN_IN, checked_prior, whole_number
+from ..results.settings import whole_number
 from .ledger import Ledger, cell_key
 from .metrics import Study, summarise
 from .networks import population
-from .replication import GLASSO, Estimator, Task, replicate
+from .replication import FEWEST_ROWS, GLASSO, Estimator, Task, replicate
+
+Networks: TypeAlias = Table | Sequence[Table] | Mapping[str, Table]
+Arm: TypeAlias = Prior | Estimator | str
 
 BATCH = 10  # replications in one Dask task
 
@@ -56,17 +59,27 @@ def run_tasks(tasks: list[Task], workers: int | None, report: Report) -> Iterato
             report(done, len(tasks))
 
 
+def _named(networks: Networks) -> dict[str, Any]:
+    if isinstance(networks, Mapping):
+        return dict(networks)
+    sources = [networks] if hasattr(networks, "shape") else as_list(networks)
+    return {
+        Path(source).stem if isinstance(source, str | Path) else f"network {number}": source
+        for number, source in enumerate(sources, 1)
+    }
+
+
 def run_study(
-    networks: Any = ("psych",),
-    sizes: Sequence[int] = (300,),
-    priors: Any = (DEFAULT_PRIOR,),
-    methods: Sequence[str] = (DEFAULT_METHOD,),
-    replications: int = 100,
-    robust: bool = True,
-    burn_in: int = DEFAULT_BURN_IN,
+    networks: Networks = (defaults.STUDY_NETWORK,),
+    sizes: Sequence[int] = (defaults.STUDY_SIZE,),
+    priors: Arm | Sequence[Arm] = (DEFAULT_PRIOR,),
+    methods: Sequence[str] = (defaults.METHOD,),
+    replications: int = defaults.STUDY_REPLICATIONS,
+    robust: bool = defaults.ROBUST,
+    burn_in: int = defaults.BURN_IN,
     draws: int | None = None,
-    level: float = 0.95,
-    seed: int = 1,
+    level: float = defaults.LEVEL,
+    seed: int = defaults.STUDY_SEED,
     folder: str | os.PathLike[str] | None = None,
     scheduler: str | None = None,
     workers: int | None = None,
@@ -89,40 +102,28 @@ def run_study(
         scheduler: The address of a Dask scheduler whose workers have this package.
     """
     tail(level)
-    if not isinstance(networks, Mapping):
-        sources = [networks] if hasattr(networks, "shape") else as_list(networks)
-        networks = {
-            Path(item).stem if isinstance(item, str | Path) else f"network {i}": item
-            for i, item in enumerate(sources, 1)
-        }
-    settings = (
-        tuple(as_list(methods)),
-        robust,
-        whole_number("burn_in", burn_in, 0),
-        draws and whole_number("draws", draws, 1),
-    )
-    estimators = [
-        item
-        if isinstance(item, Estimator)
-        else Estimator(None)
-        if item == GLASSO
-        else Estimator(checked_prior(item), *settings)
-        for item in as_list(priors)
-    ]
-    populations = {name: population(source) for name, source in networks.items()}
-    counts = [whole_number("a sample size", n, 5, MAX_ROWS) for n in as_list(sizes)]
+    burn_in = whole_number("burn_in", burn_in, 0)
+    draws = None if draws is None else whole_number("draws", draws, 1)
+    seed = whole_number("seed", seed, 0)
+
+    def estimator_of(arm: Arm) -> Estimator:
+        if isinstance(arm, Estimator):
+            return arm
+        if arm == GLASSO:
+            return Estimator(None)
+        return Estimator(checked_prior(arm), tuple(as_list(methods)), robust, burn_in, draws)
+
+    estimators = [estimator_of(arm) for arm in as_list(priors)]
+    populations = {name: population(source) for name, source in _named(networks).items()}
+    counts = [whole_number("a sample size", n, FEWEST_ROWS, MAX_ROWS) for n in as_list(sizes)]
     cells = [
-        (
-            name,
-            Task(
-                populations[name], n, estimator, level, (whole_number("seed", seed, 0), zlib.crc32(name.encode()), n, 0)
-            ),
-        )
+        (name, Task(populations[name], n, estimator, level, (seed, zlib.crc32(name.encode()), n, 0)))
         for name, n, estimator in product(populations, counts, estimators)
     ]
     if not cells or not all(estimator.outputs for estimator in estimators):
         raise ValueError("A study needs at least one network, size, prior and method.")
-    keys, total = [cell_key(task) for _, task in cells], len(cells) * whole_number("replications", replications, 1)
+    keys = [cell_key(task) for _, task in cells]
+    total = len(cells) * whole_number("replications", replications, 1)
     ledger = Ledger(Path(folder) if folder else None)
     with ledger, reporting(progress, "Replications") as report:
         due = [
@@ -131,7 +132,7 @@ def run_study(
             for number in sorted(set(range(replications)) - ledger.finished(key))
         ]
         tasks = [task for _, task in due]
-        results = _on_cluster(tasks, scheduler) if scheduler else run_tasks(tasks, workers, lambda *_: None)
+        results = _on_cluster(tasks, scheduler) if scheduler else run_tasks(tasks, workers, silent)
         for done, (place, result) in enumerate(results, 1):
             ledger.add(due[place][0], due[place][1].entropy[-1], result)
             report(total - len(due) + done, total)

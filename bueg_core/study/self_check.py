@@ -1,32 +1,34 @@
 """`check_coverage`: a small study on networks like the user's own."""
 
+from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .. import defaults
 from ..compute.progress import Progress, reporting
 from ..data.limits import MAX_ROWS
 from ..data.table import as_list
+from ..networks.methods import COMPARED_METHODS
 from ..results.fit import Fit
 from ..results.settings import whole_number
 from .metrics import holds, split_results
 from .networks import Population
-from .replication import Estimator, Task
+from .replication import FEWEST_ROWS, Estimator, Task
 from .runner import run_tasks
 
-CHECKED_METHODS = ("span", "shift", "simple", "edge_weights")
-BURN_IN, DRAWS = 100, 300
+BURN_IN = 100
+DRAWS = 300
 
 
 def check_coverage(
     fit: Fit,
-    n: Any = None,
-    replications: int = 200,
-    methods: Any = CHECKED_METHODS,
-    level: float = 0.95,
-    seed: int = 1,
+    n: int | Iterable[int] | None = None,
+    replications: int = defaults.CHECK_REPLICATIONS,
+    methods: str | Sequence[str] = COMPARED_METHODS,
+    level: float = defaults.LEVEL,
+    seed: int = defaults.STUDY_SEED,
     workers: int | None = None,
     progress: Progress = None,
 ) -> pd.DataFrame:
@@ -36,7 +38,7 @@ def check_coverage(
     shift method. It simulates `n` complete rows as heavy-tailed as the fit's κ says, and uses the fit's prior.
     `n` is the fit's own by default; give several to see how many participants a width needs.
     """
-    sizes = [whole_number("n", size, 5, MAX_ROWS) for size in as_list(fit.n if n is None else n)]
+    sizes = [whole_number("n", size, FEWEST_ROWS, MAX_ROWS) for size in as_list(fit.n if n is None else n)]
     estimator = Estimator(fit.settings["prior"], tuple(as_list(methods)), fit.settings["robust"], BURN_IN, DRAWS)
     draws = fit.posterior.edges
     picks = np.random.default_rng(seed).integers(draws.shape[1], size=whole_number("replications", replications, 1))

@@ -1,24 +1,27 @@
 """What the data say without a prior: their correlations, and how precise those are."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from ...compute.arrays import Floats
 from ...compute.lanes import LANES
 from ...compute.progress import Report
+from ...compute.triangle import as_edges, edge_count, unpack
 from ...data.dependence import DETERMINED, determined_error, tightest_set
 from ...data.sample import Sample, standardise
 from ...mcmc.draws import Draws
-from ...mcmc.run import Run
+from ...mcmc.run import Run, Seed
 from ..priors import Lasso
-from .sandwich import partial_correlations, ridge_precision, sandwich_ratios
-from .state import unpack
+from .precision import partial_correlations, ridge_precision
+from .sampler import GaussianSampler
+from .sandwich import sandwich_ratios
 
 PILOT_SWEEPS = 120
 PILOT_LOOKS = range(65, PILOT_SWEEPS + 1, 5)
 SANDWICH_CELLS = 130_000  # a small sample takes several completions, or κ would vary with the seed
+MOST_COMPLETIONS = 32
+LEAST_ANSWERED = 0.5  # scaling up the excess of a column with fewer answers would mostly scale up its noise
 
 
 @dataclass(frozen=True)
@@ -32,42 +35,46 @@ class Evidence:
     node_inflation: Floats  # of log(1 − R²)
 
 
-def _pilot(sample: Sample, ordinal: bool, seed: Any, report: Report) -> tuple[Floats, list[Floats]]:
+def _pilot(sample: Sample, ordinal: bool, seed: Seed, report: Report) -> tuple[Floats, list[Floats]]:
     """The correlation matrices of many completions of the data, and the imputed answers of enough of them."""
-    run = Run.start(sample, Lasso(), LANES, 1.0, ordinal, seed)
-    (state, gaps, _), looks = run.groups[0], []
+    sampler = GaussianSampler(sample, Lasso(), ordinal=ordinal)
+    run = Run.start(sampler, LANES, seed)
+    state, gaps, _ = run.groups[0]
+    looks = []
     imputations: list[Floats] = []
-    wanted = min(max(SANDWICH_CELLS // (sample.n * len(sample.nodes)), 1), 4 * LANES)
+    wanted = min(max(SANDWICH_CELLS // (sample.n * len(sample.nodes)), 1), MOST_COMPLETIONS)
 
     def look(_: Draws, sweep: int) -> None:
         report(sweep, PILOT_SWEEPS)
         if sweep in PILOT_LOOKS:
-            looks.append(unpack(state.s_edges, state.s_diagonal) / run.weight)
+            looks.append(unpack(state.s) / sampler.weight)
             if gaps:
                 imputations.extend(gaps.imputed.T[: wanted - len(imputations)].copy())
 
-    replace(run, chunk=PILOT_LOOKS.step if run.chunk >= PILOT_LOOKS.step else 1).continued(PILOT_SWEEPS, 1, look)
+    chunk = PILOT_LOOKS.step if run.chunk >= PILOT_LOOKS.step else 1  # a chunk must end at every look
+    replace(run, chunk=chunk).continued(PILOT_SWEEPS, 1, look)
     return np.concatenate(looks), imputations
 
 
 def _completed_ratios(sample: Sample, imputations: list[Floats]) -> tuple[Floats, Floats]:
     """The completions' mean sandwich ratios. Imputed answers are normal, which hides their share of the excess."""
     completed = sample.standardised()
-    absent, ratios = np.isnan(completed), []
+    absent = np.isnan(completed)
+    ratios = []
     for imputed in imputations:
         completed[absent] = imputed
         scores = standardise(completed)
         ratios.append(sandwich_ratios(scores, scores.T @ scores / sample.n))
     edges, nodes = (np.mean(part, axis=0) for part in zip(*ratios, strict=True))
-    answered = (1 - absent.mean(axis=0)).clip(0.5)
-    both = np.outer(answered, answered)[np.triu_indices(len(answered), 1)]
+    answered = (1 - absent.mean(axis=0)).clip(LEAST_ANSWERED)
+    both = as_edges(np.outer(answered, answered))
     return 1 + (edges - 1) / both, 1 + (nodes - 1) / answered**2
 
 
-def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Any, report: Report) -> Evidence:
+def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Seed, report: Report) -> Evidence:
     """Missing and ordinal answers need a short pilot run, whose completions are combined by Rubin's rules."""
     count, n = len(sample.nodes), sample.n
-    edges: Floats = np.ones(count * (count - 1) // 2)
+    edges: Floats = np.ones(edge_count(count))
     nodes: Floats = np.ones(count)
     if not (sample.missing_cells or ordinal):
         if robust and sample.values is not None:
@@ -82,7 +89,8 @@ def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Any, report: Report
         if left < DETERMINED:
             raise determined_error([sample.nodes[i] for i in involved])
     precisions = ridge_precision(completions, n)
-    partial, diagonal = partial_correlations(precisions), np.diagonal(precisions, axis1=1, axis2=2)
+    partial = partial_correlations(precisions)
+    diagonal = np.diagonal(precisions, axis1=1, axis2=2)
     edge_loss = n * partial.var(axis=0) / (1 - partial.mean(axis=0) ** 2) ** 2
     node_loss = n * np.log(diagonal).var(axis=0) / (4 * (1 - 1 / diagonal.mean(axis=0)).clip(1 / n))
     if robust and not ordinal:
@@ -90,5 +98,10 @@ def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Any, report: Report
     # Dividing S by κ does not widen the imputations' share of the variance, so the excess makes up for it.
     missing_information = float(np.mean(edge_loss / (1 + edge_loss)))
     excess = max(float(edges.mean()) - 1, 0.0)
-    inflation = edges.clip(1 + excess) * (1 + edge_loss), nodes.clip(1) * (1 + node_loss)
-    return Evidence(n, correlations, 1 + excess * (1 + missing_information), *inflation)
+    return Evidence(
+        n,
+        correlations,
+        kappa=1 + excess * (1 + missing_information),
+        edge_inflation=edges.clip(1 + excess) * (1 + edge_loss),
+        node_inflation=nodes.clip(1) * (1 + node_loss),
+    )

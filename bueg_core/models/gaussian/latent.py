@@ -7,7 +7,8 @@ import numpy as np
 from ...compute.arrays import Floats
 from ...compute.compiling import inner
 from ...compute.lanes import lane_array, rows, sqrt
-from .state import State, edge_index, row_start
+from ...compute.triangle import edge_index, row_start
+from .state import State
 
 
 class Moments(NamedTuple):
@@ -38,14 +39,14 @@ def regress(state: State, moments: Moments) -> None:
     for j in range(p):
         inverse[j] = 1.0 / scale[j]
     for j in range(p):
-        factor = -scale[j] / rows(state.k_diagonal)[j]
+        factor = -scale[j] / rows(state.k.diagonal)[j]
         intercept = mean[j]
         for k in range(p):
             if k != j:
-                slopes[j * p + k] = factor * rows(state.k_edges)[edge_index(j, k, p)] * inverse[k]
+                slopes[j * p + k] = factor * rows(state.k.edges)[edge_index(j, k, p)] * inverse[k]
                 intercept -= slopes[j * p + k] * mean[k]
         rows(moments.intercept)[j] = intercept
-        rows(moments.spread)[j] = scale[j] / sqrt(rows(state.k_diagonal)[j])
+        rows(moments.spread)[j] = scale[j] / sqrt(rows(state.k.diagonal)[j])
 
 
 @inner
@@ -61,4 +62,4 @@ def update_scatter(state: State, moments: Moments, weight: float) -> None:
         start, factor = row_start(j, p), weight * inverse[j]
         for k in range(j + 1, p):
             covariance = (products[j * p + k] + products[k * p + j]) * share - mean[j] * mean[k]
-            rows(state.s_edges)[start + k] = covariance * factor * inverse[k]
+            rows(state.s.edges)[start + k] = covariance * factor * inverse[k]

@@ -51,7 +51,7 @@ def draw_latent(state: State, answers: Answers, weight: float) -> None:
     latent, centres, streams = rows(answers.latent), rows(answers.centres), rows(state.streams)
     slopes, sums, products = rows(moments.slopes), rows(moments.sums), rows(moments.products)
     for j in range(p):  # the answers say nothing about a latent variance, so it is held at 1
-        rows(moments.scale)[j] = 1.0 / sqrt(rows(state.c_diagonal)[j])
+        rows(moments.scale)[j] = 1.0 / sqrt(rows(state.c.diagonal)[j])
     regress(state, moments)
     for j in range(p):
         sums[j] = 0.0

@@ -3,22 +3,9 @@
 import numpy as np
 
 from ...compute.arrays import Floats
+from .precision import ridge_precision
 
 BLOCK_CELLS = 100_000
-
-
-def partial_correlations(precision: Floats) -> Floats:
-    """The edges of a precision matrix, or of each in a stack."""
-    a, b = np.triu_indices(precision.shape[-1], 1)
-    scale = np.sqrt(np.diagonal(precision, axis1=-2, axis2=-1))
-    return -precision[..., a, b] / (scale[..., a] * scale[..., b])
-
-
-def ridge_precision(correlations: Floats, rows: int) -> Floats:
-    """An inverse that exists with few rows too. The ridge fades as the rows grow."""
-    nodes = correlations.shape[-1]
-    ridge = 0.15 * min(nodes / rows, 1.0)
-    return np.linalg.inv((1 - ridge) * correlations + ridge * np.eye(nodes))
 
 
 def sandwich_ratios(scores: Floats, correlations: Floats) -> tuple[Floats, Floats]:
@@ -29,7 +16,9 @@ def sandwich_ratios(scores: Floats, correlations: Floats) -> tuple[Floats, Float
     rows, nodes = scores.shape
     slopes = ridge_precision(correlations, rows)
     slopes /= np.sqrt(np.einsum("ij,ij->j", slopes, correlations @ slopes))
-    m22, m31, contrast = np.zeros((nodes, nodes)), np.zeros((nodes, nodes)), np.zeros(nodes)
+    m22 = np.zeros((nodes, nodes))  # the mean of x²y², for the residuals x and y of a pair
+    m31 = np.zeros((nodes, nodes))  # and of x³y
+    contrast = np.zeros(nodes)
     step = max(BLOCK_CELLS // nodes, 1000)
     for start in range(0, rows, step):
         block = scores[start : start + step]
@@ -40,7 +29,8 @@ def sandwich_ratios(scores: Floats, correlations: Floats) -> tuple[Floats, Float
         squares -= np.square(block)
         contrast += np.einsum("ij,ij->j", squares, squares) / rows
     with_node = correlations @ slopes
-    r, m4 = slopes.T @ with_node, np.diagonal(m22)
+    r = slopes.T @ with_node
+    m4 = np.diagonal(m22)
     variance = m22 - r * (m31 + m31.T) + r**2 / 4 * (m4[:, None] + m4 + 2 * m22)
     pairs = np.triu_indices(nodes, 1)
     explained = (1 - np.diagonal(with_node) ** 2).clip(1e-9)

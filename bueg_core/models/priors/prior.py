@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import ClassVar
 
+from ... import defaults
+from .variables import Recipe, Update
+
 
 @dataclass(frozen=True)
 class Prior:
     """A prior's settings. Its file also has the kernel that redraws its variables after each sweep."""
 
+    update: ClassVar[Update]
     label: ClassVar[str]
     phrase: ClassVar[str]
     """How a methods section names it."""
@@ -18,9 +22,8 @@ class Prior:
     spiked: ClassVar[bool] = False
     """Whether an edge can be exactly 0."""
 
-    def numbers(self) -> tuple[float, float, float]:
-        """The settings as its kernel takes them."""
-        return 0.0, 0.0, 0.0
+    def recipe(self) -> Recipe:
+        return Recipe(self.update, self.spiked)
 
     def fewest_rows(self, nodes: int) -> int:
         """With fewer than about √(2·nodes) rows, a flat prior on the diagonal has no proper posterior."""
@@ -31,8 +34,8 @@ class Prior:
 class RatePrior(Prior):
     """A prior with a rate λ, which is `fixed` or has a Gamma(shape, rate) hyperprior."""
 
-    shape: float = 1.0
-    rate: float = 0.01
+    shape: float = defaults.SHAPE
+    rate: float = defaults.RATE
     fixed: float | None = None
 
     shrinkage = "λ"
@@ -48,5 +51,5 @@ class RatePrior(Prior):
         settings = f"shape={self.shape!r}, rate={self.rate!r}" if self.fixed is None else f"fixed={self.fixed!r}"
         return f"{type(self).__name__}({settings})"
 
-    def numbers(self) -> tuple[float, float, float]:
-        return self.shape, self.rate, self.fixed or 0.0
+    def recipe(self) -> Recipe:
+        return Recipe(self.update, self.spiked, self.shape, self.rate, self.fixed or 0.0)

@@ -1,13 +1,15 @@
-"""The default prior: an edge is exactly 0, or comes from a heavy-tailed slab."""
+"""A prior under which an edge is exactly 0, or comes from a heavy-tailed slab."""
 
 from ...compute.compiling import inner
-from ...compute.lanes import least, most, rows, splat, where
+from ...compute.lanes import Rows, least, most, rows, splat, where
 from ...compute.special import log
+from ...compute.triangle import Symmetric
 from ...compute.variates import exponential, gamma, laplace_precision, uniform
-from ..gaussian.state import SHRINKAGE, SPIKE_ODDS, State
 from .prior import RatePrior
+from .variables import Recipe, Update, Variables
 
 TAIL = 3
+LARGEST_RATE = 1e12  # with no edge present, λ follows its hyperprior alone and could overflow
 
 
 class SpikeSlab(RatePrior):
@@ -17,17 +19,20 @@ class SpikeSlab(RatePrior):
     `rate`) hyperprior.
     """
 
+    update = Update.SPIKE_SLAB
     label = "Spike and slab"
     phrase = "a spike-and-slab prior with a heavy-tailed slab of rate λ"
     spiked = True
 
 
 @inner
-def update(state: State, shape: float, rate: float, fixed: float) -> None:
-    count, edges, streams, shared = len(state.k_edges), rows(state.k_edges), rows(state.streams), rows(state.shared)
-    local = rows(state.edge_auxiliary)
-    penalty = splat(fixed) if fixed > 0.0 else shared[SHRINKAGE]
-    present, total = splat(0.0), splat(rate)
+def update(recipe: Recipe, k: Symmetric, variables: Variables, streams: Rows) -> None:
+    count = len(k.edges)
+    edges = rows(k.edges)
+    local = rows(variables.edge_auxiliary)
+    penalty = splat(recipe.fixed) if recipe.fixed > 0.0 else rows(variables.shrinkage)[0]
+    present = splat(0.0)
+    total = splat(recipe.rate)
     for edge in range(count):  # g ~ Gamma(TAIL + 1 if the edge is present, rate TAIL + λ|k|), as a sum of exponentials
         size = abs(edges[edge])
         product = where(size > 0.0, uniform(streams), 1.0)
@@ -36,12 +41,12 @@ def update(state: State, shape: float, rate: float, fixed: float) -> None:
         local[edge] = -log(product) / (TAIL + penalty * size)
         present += where(size > 0.0, 1.0, 0.0)
         total += local[edge] * size
-    if fixed == 0.0:
-        penalty = least(most(gamma(shape + present, streams) / total, 1e-12), 1e12)
-    shared[SHRINKAGE] = penalty
-    shared[SPIKE_ODDS] = gamma(1.0 + count - present, streams) / gamma(1.0 + present, streams)
+    if recipe.fixed == 0.0:
+        penalty = least(most(gamma(recipe.shape + present, streams) / total, 1 / LARGEST_RATE), LARGEST_RATE)
+    rows(variables.shrinkage)[0] = penalty
+    rows(variables.spike_odds)[0] = gamma(1.0 + count - present, streams) / gamma(1.0 + present, streams)
     for edge in range(count):
         own = penalty * local[edge]
         from_prior = own * own / (2.0 * exponential(streams))
         from_edge = laplace_precision(own, edges[edge], streams)
-        rows(state.edge_precision)[edge] = where(abs(edges[edge]) > 0.0, from_edge, from_prior)
+        rows(variables.edge_precision)[edge] = where(abs(edges[edge]) > 0.0, from_edge, from_prior)

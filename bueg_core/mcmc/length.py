@@ -1,0 +1,80 @@
+"""How long a run is: as asked, or until it has converged."""
+
+import math
+from collections import deque
+from concurrent.futures import Future
+
+from .. import defaults
+from ..compute.progress import Report
+from ..compute.workers import pool, worker_count
+from .convergence import all_converged
+from .draws import Draws, stored_count, thinning
+from .run import Run
+from .sampler import Chains
+
+MAX_CHAINS = 64
+MAX_SWEEPS = 2_000_000  # over all chains, with burn-in
+LONGEST_EXTENSION = 10  # times the default
+FEWEST_KEPT = 100  # stored draws after burn-in, where thinning applies
+WAITING_PER_HELPER = 2
+
+
+def check_length(chains: int, sweeps: int) -> None:
+    if chains * sweeps > MAX_SWEEPS:
+        raise ValueError(
+            f"{chains} chains of {sweeps:,} sweeps are past the limit of {MAX_SWEEPS:,} in all. Lower burn_in or draws."
+        )
+
+
+def planned_draws(chains: int, draws: int | None) -> int:
+    """The draws in each chain before any extension."""
+    return draws or math.ceil(defaults.DRAWS / chains)
+
+
+def lengthen(run: Run[Chains], burn_in: int, kept: int, workers: int | None, report: Report) -> Run[Chains]:
+    """Sample on to `burn_in + kept` sweeps. Other cores derive what follows from each chunk meanwhile."""
+    sweeps = burn_in + kept
+    check_length(run.chains, sweeps)
+    thin = thinning(run.sampler.quantities, sweeps, run.lanes)
+    if thin > 1 and kept // thin * run.chains < FEWEST_KEPT:
+        raise ValueError(
+            "At this size the burn-in would take up nearly all stored draws. Lower burn_in or raise draws."
+        )
+    helpers = worker_count(workers) - 1
+    derived = stored_count(run.draws.sweeps, thin)
+    running: deque[Future[None]] = deque()
+
+    def derive(draws: Draws, sweep: int) -> None:
+        nonlocal derived
+        while running and running[0].done():
+            running.popleft().result()
+        stop = stored_count(sweep, thin)
+        helper_is_free = len(running) < WAITING_PER_HELPER * helpers
+        if derived < stop and helper_is_free and sweep < sweeps:
+            running.append(pool().submit(run.sampler.derive, draws, derived, stop))
+        elif derived < stop:
+            run.sampler.derive(draws, derived, stop)
+        derived = stop
+        report(sweep, sweeps)
+
+    longer = run.continued(sweeps, workers, derive)
+    for future in running:
+        future.result()
+    return longer
+
+
+def complete(
+    run: Run[Chains], burn_in: int, draws: int | None, workers: int | None, report: Report
+) -> tuple[Run[Chains], bool | None]:
+    """Also says whether the run converged, if it had to check: with `draws=None` it doubles until then, or its cap."""
+    kept = planned_draws(run.chains, draws)
+    run = lengthen(run, burn_in, kept, workers, report)
+    if draws:
+        return run, None
+    cap = min(LONGEST_EXTENSION * kept, MAX_SWEEPS // run.chains - burn_in)
+    while True:
+        converged = all_converged(run.draws, run.sampler.quantities, burn_in, workers)
+        if converged or kept >= cap:
+            return run, converged
+        kept = min(2 * kept, cap)
+        run = lengthen(run, burn_in, kept, workers, report)

@@ -1,0 +1,29 @@
+"""Between precision matrices and networks."""
+
+import numpy as np
+
+from ...compute.arrays import Floats
+from ...compute.triangle import as_matrix, node_count
+
+LARGEST_RIDGE = 0.15
+
+
+def partial_correlations(precision: Floats) -> Floats:
+    """The edges of a precision matrix, or of each in a stack."""
+    a, b = np.triu_indices(precision.shape[-1], 1)
+    scale = np.sqrt(np.diagonal(precision, axis1=-2, axis2=-1))
+    return -precision[..., a, b] / (scale[..., a] * scale[..., b])
+
+
+def ridge_precision(correlations: Floats, rows: int) -> Floats:
+    """An inverse that exists with few rows too. The ridge fades as the rows grow."""
+    nodes = correlations.shape[-1]
+    ridge = LARGEST_RIDGE * min(nodes / rows, 1.0)
+    return np.linalg.inv((1 - ridge) * correlations + ridge * np.eye(nodes))
+
+
+def implied_precision(edges: Floats) -> Floats:
+    """The K with these partial correlations whose nodes have variance 1."""
+    unscaled = np.eye(node_count(len(edges))) - as_matrix(edges)
+    scale = np.sqrt(np.diagonal(np.linalg.inv(unscaled)))
+    return unscaled * np.outer(scale, scale)

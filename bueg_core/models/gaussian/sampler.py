@@ -1,0 +1,110 @@
+"""The Gibbs sampler, as the run loop sees it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ... import defaults
+from ...compute.lanes import LANES
+from ...compute.triangle import edge_count
+from ...data.errors import DataError
+from ...data.sample import Sample
+from ...mcmc.draws import Draws, Quantities
+from ...mcmc.sampler import Stretch
+from ...networks.paths import path_measures
+from ..priors import Prior
+from . import sweeps
+from .missing import Gaps, find_gaps
+from .ordinal import Answers, bound_answers
+from .state import State, dispersed_state, refresh
+
+EDGE_DRAW_WORK = 25  # drawing a random number costs about this many multiply-adds
+CELL_DRAW_WORK = 50
+SECONDS_PER_WORK = 1.2e-9
+RAN_OFF = (
+    "The data hold too little to keep the network finite: some columns all but determine each other. "
+    "Use the Lasso prior, fewer columns or more rows."
+)
+
+
+class Chains(NamedTuple):
+    state: State
+    gaps: Gaps | None
+    answers: Answers | None
+
+
+def gaussian_quantities(nodes: int) -> Quantities:
+    """Saved fits hold them in this order."""
+    return Quantities(
+        stored={"edges": edge_count(nodes), "predictability": nodes, "closeness": nodes, "betweenness": nodes},
+        monitored={"strength": nodes, "log_det": 1, "shrinkage": 1},
+        judged=("log_det", "strength"),
+    )
+
+
+def latent_cells(sample: Sample, ordinal: bool) -> int:
+    """How many answers each sweep draws."""
+    return sample.n * len(sample.nodes) if ordinal and sample.values is not None else sample.missing_cells
+
+
+def _sweep_work(sample: Sample, ordinal: bool) -> int:
+    nodes = len(sample.nodes)
+    return nodes**2 * (nodes + EDGE_DRAW_WORK) + latent_cells(sample, ordinal) * (nodes + CELL_DRAW_WORK)
+
+
+def expected_seconds(sample: Sample, ordinal: bool) -> float:
+    """A rough forecast for a default run on a recent processor."""
+    return _sweep_work(sample, ordinal) * (defaults.DRAWS / LANES + defaults.BURN_IN) * SECONDS_PER_WORK
+
+
+def sampler_is_loaded() -> bool:
+    """Until it is, a run starts by compiling or by reading the cache."""
+    return bool(sweeps.advance.signatures)  # type: ignore[attr-defined]
+
+
+@dataclass(frozen=True)
+class GaussianSampler:
+    sample: Sample
+    prior: Prior
+    kappa: float = 1.0
+    ordinal: bool = False
+
+    @property
+    def weight(self) -> float:
+        """The likelihood's degrees of freedom."""
+        return (self.sample.n - 1) / self.kappa
+
+    @property
+    def quantities(self) -> Quantities:
+        return gaussian_quantities(len(self.sample.nodes))
+
+    @property
+    def sweep_work(self) -> int:
+        return _sweep_work(self.sample, self.ordinal)
+
+    def start(self, rng: np.random.Generator) -> Chains:
+        sample = self.sample
+        state = dispersed_state(sample.correlations, self.weight, rng)
+        if self.ordinal and sample.values is not None:
+            return Chains(state, gaps=None, answers=bound_answers(sample.values))
+        return Chains(state, gaps=find_gaps(sample.standardised()) if sample.missing_cells else None, answers=None)
+
+    def advance(self, chains: Chains, stretch: Stretch, draws: Draws) -> None:
+        arrays = draws.stored | draws.monitors
+        records = sweeps.Records(*(arrays[name] for name in sweeps.Records._fields))
+        sweeps.advance(*chains, self.weight, self.prior.recipe(), stretch, records)
+        if not np.isfinite(chains.state.log_det + chains.state.k.diagonal).all():
+            raise DataError(RAN_OFF)
+
+    def refresh(self, chains: Chains) -> None:
+        try:
+            refresh(chains.state)
+        except np.linalg.LinAlgError:
+            raise DataError(RAN_OFF) from None
+
+    def derive(self, draws: Draws, start: int, stop: int) -> None:
+        edges = draws.stored["edges"][:, start:stop]
+        measures = path_measures(edges.reshape(len(edges), -1), len(self.sample.nodes), ties=False)
+        for name, values in measures.items():
+            draws.stored[name][:, start:stop] = values.reshape(len(values), *edges.shape[1:])

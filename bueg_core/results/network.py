@@ -1,0 +1,182 @@
+"""Labelled tables over one network's draws, whichever model made them."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from .. import defaults
+from ..compute.arrays import Integers
+from ..data.table import check_known
+from ..networks import contrasts
+from ..networks.measures import BRIDGE_MEASURES, measures_of
+from ..networks.methods import interval, method_for
+from ..networks.posterior import Posterior
+from ..networks.ranks import ranks
+from ..wording import in_words, quoted
+from .communities import Communities, assign_communities
+from .conversions import graph_of
+from .tables import edge_name, interval_table, network_table, pair_columns
+from .trace import Trace
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+MOST_COMPARED_EDGES = 1000
+
+
+class Network:
+    """In a directed one, an edge leads from `node_a` to `node_b`, and from a matrix's row to its column.
+
+    Where `measure` is None, it is strength, or out-strength in a directed network.
+    """
+
+    def __init__(self, nodes: list[str], posterior: Posterior, descriptions: dict[str, str] | None = None) -> None:
+        self.nodes = nodes
+        self.posterior = posterior
+        self.descriptions = descriptions or {}
+
+    @property
+    def directed(self) -> bool:
+        return self.posterior.pairs.directed
+
+    def network(self, pruned: bool = True) -> pd.DataFrame:
+        """The matrix of edge estimates. When pruned, an edge whose 95% interval holds 0 is 0."""
+        edges = self.posterior.pruned if pruned else self.posterior.description.mode
+        return network_table(edges, self.nodes, self.directed)
+
+    def edges(self, level: float = defaults.LEVEL) -> pd.DataFrame:
+        """A row an edge. `p_sign` is the probability of its likelier sign, and `kept` is judged at 95%."""
+        about = self.posterior.description
+        return pd.DataFrame(
+            {
+                **pair_columns(self.nodes, directed=self.directed),
+                **self.posterior.edge_interval(level)._asdict(),
+                "mean": about.mean,
+                "sd": about.sd,
+                "p_sign": np.maximum(about.positive, about.negative),
+                "kept": self.posterior.kept,
+            }
+        )
+
+    def communities(self, communities: Communities = defaults.COMMUNITIES) -> pd.Series:
+        """Each node's community: by "prefix", found in the pruned network ("detect"), or as given.
+
+        Give {node: label}, {label: nodes}, a label for each node in order, or lists of nodes.
+        """
+        return assign_communities(communities, self.network())
+
+    def community_codes(self, communities: Communities | None) -> Integers | None:
+        """Communities as the array layer takes them."""
+        return None if communities is None else pd.factorize(self.communities(communities))[0]
+
+    def checked_measure(self, measure: str | None, communities: Communities | None = None) -> str:
+        """The measure, or the usual one for None. One that cannot be computed is refused."""
+        known = measures_of(self.posterior.pairs, bridges=True)
+        if measure is None:
+            return known[0]
+        if measure not in known:
+            raise ValueError(f"There is no measure {measure!r}. There are {quoted(known)}.")
+        if communities is None and measure in BRIDGE_MEASURES:
+            raise ValueError(f'{measure} needs communities, such as communities="prefix" or "detect".')
+        return measure
+
+    def _centrality(
+        self, measures: Sequence[str], method: str | None, level: float, communities: Communities | None
+    ) -> pd.DataFrame:
+        codes = self.community_codes(communities)
+        methods = {measure: rule for measure in measures if (rule := method_for(method, measure))}
+        if not methods:
+            raise ValueError(f"The {in_words(str(method))} method covers strength and closeness only.")
+        intervals = {name: interval(self.posterior, rule, name, level, codes) for name, rule in methods.items()}
+        return interval_table(self.nodes, intervals).assign(method=np.repeat(list(methods.values()), len(self.nodes)))
+
+    def centrality(
+        self, method: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
+    ) -> pd.DataFrame:
+        """A row for each node and each measure that the method covers. Communities add the bridge measures.
+
+        The default method is "span". The paper's are "paper", "simple", "shift" and "edge_weights" with its variants;
+        they hold their level only in large samples.
+        """
+        measures = measures_of(self.posterior.pairs, bridges=communities is not None)
+        return self._centrality(measures, method, level, communities)
+
+    def one_centrality(
+        self, measure: str | None, method: str | None, level: float, communities: Communities | None
+    ) -> pd.DataFrame:
+        """The rows of `centrality` for one measure."""
+        return self._centrality([self.checked_measure(measure, communities)], method, level, communities)
+
+    def ranks(
+        self, measure: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
+    ) -> pd.DataFrame:
+        """Each node's rank, where 1 is the most central, and `p_top`, its probability of being first."""
+        measure = self.checked_measure(measure, communities)
+        found = ranks(self.posterior, measure, level, self.community_codes(communities))
+        return pd.DataFrame({"node": self.nodes, **found._asdict()})
+
+    def differences(
+        self, measure: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
+    ) -> pd.DataFrame:
+        """`node_a` minus `node_b`, for every pair. They differ when the interval excludes 0."""
+        measure = self.checked_measure(measure, communities)
+        found = contrasts.node_differences(self.posterior, measure, level, self.community_codes(communities))
+        return pd.DataFrame(pair_columns(self.nodes) | found._asdict())
+
+    def edge_differences(
+        self, edges: Iterable[tuple[str, str]] | None = None, level: float = defaults.LEVEL
+    ) -> pd.DataFrame:
+        """`edge_a` minus `edge_b`, among the given pairs of nodes or else among the kept edges."""
+        if edges is None:
+            chosen = np.flatnonzero(self.posterior.kept)
+        else:
+            chosen = np.array([self.edge_index(*pair) for pair in edges], int)
+        if len(chosen) > MOST_COMPARED_EDGES:
+            raise ValueError(
+                f"The limit is {MOST_COMPARED_EDGES:,} edges, and there are {len(chosen):,}. Name the edges to compare."
+            )
+        found = contrasts.edge_differences(self.posterior, chosen, level)
+        return pd.DataFrame(pair_columns(self.edge_names(chosen), "edge") | found._asdict())
+
+    @property
+    def has_predictability(self) -> bool:
+        return "predictability" in self.posterior.draws
+
+    def predictability(self, level: float = defaults.LEVEL) -> pd.DataFrame:
+        """The share of each node's variance that the other nodes explain."""
+        if not self.has_predictability:
+            raise ValueError("This network's model gives no predictability.")
+        return pd.DataFrame({"node": self.nodes, **self.posterior.predictability(level)._asdict()})
+
+    def node_index(self, node: str) -> int:
+        check_known([node], self.nodes, "node")
+        return self.nodes.index(node)
+
+    def edge_index(self, a: str, b: str) -> int:
+        """The edge's row in `edges()`."""
+        first, second = self.node_index(a), self.node_index(b)
+        if first == second and not self.directed:
+            raise ValueError(f"An edge joins two different nodes, not '{a}' with itself.")
+        return self.posterior.pairs.index(first, second)
+
+    def edge_names(self, rows: Integers | slice = slice(None)) -> list[str]:
+        """For these rows of `edges()`, or all."""
+        first, second = (ends[rows] for ends in self.posterior.pairs.ends)
+        return [edge_name(self.nodes[a], self.nodes[b], self.directed) for a, b in zip(first, second, strict=True)]
+
+    def edge_trace(self, a: str, b: str) -> Trace:
+        draws = self.posterior.draws
+        values = draws.stored["edges"][self.edge_index(a, b)]
+        return Trace(edge_name(a, b, self.directed), values, draws.thin, self.posterior.burn_in)
+
+    def node_trace(self, node: str, measure: str | None = None, communities: Communities | None = None) -> Trace:
+        measure = self.checked_measure(measure, communities)
+        values = self.posterior.node_chains(self.node_index(node), measure, self.community_codes(communities))
+        return Trace(f"{in_words(measure)} of {node}", values, self.posterior.draws.thin, self.posterior.burn_in)
+
+    def to_networkx(self, pruned: bool = True) -> "nx.Graph":
+        """A Graph whose edges have `weight`, `lower`, `upper` and `p_sign`, and whose nodes have centralities."""
+        edges = self.edges()
+        return graph_of(edges[edges["kept"]] if pruned else edges, self.centrality(), self.descriptions, self.directed)

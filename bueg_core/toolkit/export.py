@@ -1,0 +1,28 @@
+"""Results as text and as the bytes of files."""
+
+from ..report.page import report_html, table_html
+from ..report.prose import CAUTIONS, REFERENCES, headline, methods_paragraph
+from ..report.script import estimate_lines, python_lines
+from ..report.tables import TABLE_NAMES, all_tables, table_bytes, workbook_bytes
+from ..results.saving import SUFFIX, read_fit, write_fit
+from ..wording import in_words, quoted
+
+__all__ = [
+    "CAUTIONS",
+    "REFERENCES",
+    "SUFFIX",
+    "TABLE_NAMES",
+    "all_tables",
+    "estimate_lines",
+    "headline",
+    "in_words",
+    "methods_paragraph",
+    "python_lines",
+    "quoted",
+    "read_fit",
+    "report_html",
+    "table_bytes",
+    "table_html",
+    "workbook_bytes",
+    "write_fit",
+]

@@ -1,0 +1,45 @@
+"""The choices that `estimate` and its tables take, and the progress of a job."""
+
+from ..compute.progress import Report, silent
+from ..compute.workers import CORES
+from ..mcmc.convergence import ESS_FLOOR, R_HAT_LIMIT
+from ..models.gaussian.sampler import expected_seconds, sampler_is_loaded
+from ..models.priors import DEFAULT_PRIOR, PRIORS, Prior, RatePrior, kind_of
+from ..networks.measures import BRIDGE_MEASURES, MEASURES
+from ..networks.methods import COMPARED_METHODS, METHODS, PAPER_CAUTION, cautions_for, method_for
+from ..networks.summaries import tail
+from ..plots.positions import positions
+from ..results.groups import MOST_GROUPS, Comparison
+from ..results.sensitivity import Sensitivity
+from ..results.settings import MAX_SEED, Settings
+from ..results.trace import Trace
+
+__all__ = [
+    "BRIDGE_MEASURES",
+    "COMPARED_METHODS",
+    "CORES",
+    "DEFAULT_PRIOR",
+    "ESS_FLOOR",
+    "MAX_SEED",
+    "MEASURES",
+    "METHODS",
+    "MOST_GROUPS",
+    "PAPER_CAUTION",
+    "PRIORS",
+    "R_HAT_LIMIT",
+    "Comparison",
+    "Prior",
+    "RatePrior",
+    "Report",
+    "Sensitivity",
+    "Settings",
+    "Trace",
+    "cautions_for",
+    "expected_seconds",
+    "kind_of",
+    "method_for",
+    "positions",
+    "sampler_is_loaded",
+    "silent",
+    "tail",
+]
