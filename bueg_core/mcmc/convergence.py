@@ -50,10 +50,35 @@ def _assign_scores(values: Floats, order: Integers, scores: Floats, result: Floa
             first = last + 1
 
 
-def _rank_normalised(chains: Floats) -> Floats:
-    values, result = chains.ravel(), np.empty(chains.size)
-    _assign_scores(values, values.argsort(), _normal_scores(chains.size), result)
-    return result.reshape(chains.shape)
+@kernel
+def _merge_outwards(distances: Floats, order: Integers, below: int, result: Integers) -> None:
+    """The order by distance from the median, from the order by value, whose first `below` lie under it."""
+    left = below - 1
+    right = below
+    for place in range(len(order)):
+        if right == len(order) or (left >= 0 and distances[order[left]] <= distances[order[right]]):
+            result[place] = order[left]
+            left -= 1
+        else:
+            result[place] = order[right]
+            right += 1
+
+
+def _scored(values: Floats, order: Integers) -> Floats:
+    result = np.empty(len(values))
+    _assign_scores(values, order, _normal_scores(len(values)), result)
+    return result
+
+
+def _rank_normalised(chains: Floats) -> tuple[Floats, Floats]:
+    """The scores of the draws, and of their distances from the median. One sort serves both."""
+    values = chains.ravel()
+    order = values.argsort()
+    half = len(values) // 2  # split chains come in pairs, so the count is even
+    distances = abs(values - values[order[half - 1 : half + 1]].mean())
+    outwards = np.empty_like(order)
+    _merge_outwards(distances, order, half, outwards)
+    return _scored(values, order).reshape(chains.shape), _scored(distances, outwards).reshape(chains.shape)
 
 
 def _split(trace: Floats) -> Floats:
@@ -99,9 +124,7 @@ def bulk_diagnostics(trace: Floats) -> Diagnosis:
     """Of sweeps × chains."""
     if len(trace) < FEWEST_SWEEPS:
         return Diagnosis(np.nan, np.nan)
-    chains = _split(trace)
-    bulk = _rank_normalised(chains)
-    folded = _rank_normalised(abs(chains - np.median(chains)))
+    bulk, folded = _rank_normalised(_split(trace))
     return Diagnosis(float(np.fmax(_r_hat(bulk), _r_hat(folded))), _effective_size(bulk))
 
 

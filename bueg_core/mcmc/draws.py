@@ -22,6 +22,12 @@ class Quantities(NamedTuple):
     judged: tuple[str, ...]  # the monitored ones that must converge
 
 
+def by_name(stacked: Floats, sizes: dict[str, int]) -> dict[str, Floats]:
+    """Views of one array that holds these quantities in order."""
+    ends = np.cumsum(list(sizes.values()))
+    return dict(zip(sizes, np.split(stacked, ends[:-1]), strict=True))
+
+
 @dataclass(frozen=True)
 class Draws:
     """Each array is entries × sweeps × chains, burn-in included. Those in `stored` have every `thin`-th sweep."""
@@ -34,10 +40,9 @@ class Draws:
     @classmethod
     def blank(cls, quantities: Quantities, sweeps: int, chains: int) -> "Draws":
         thin = thinning(quantities, sweeps, chains)
-        count = stored_count(sweeps, thin)
-        stored = {name: np.empty((size, count, chains), DTYPE) for name, size in quantities.stored.items()}
-        monitors = {name: np.empty((size, sweeps, chains), DTYPE) for name, size in quantities.monitored.items()}
-        return cls(stored, monitors, sweeps, thin)
+        stored = np.empty((sum(quantities.stored.values()), stored_count(sweeps, thin), chains), DTYPE)
+        monitors = np.empty((sum(quantities.monitored.values()), sweeps, chains), DTYPE)
+        return cls(by_name(stored, quantities.stored), by_name(monitors, quantities.monitored), sweeps, thin)
 
     def copy_from(self, shorter: "Draws") -> None:
         """Take the first sweeps from a run that thins no more than this one."""

@@ -50,7 +50,7 @@ def node_sum(edges: Floats, pairs: Pairs, node: int, measure: str, communities: 
     edge_sum = SUMS[measure]
     first, second = pairs.ends
     total = np.zeros(edges.shape[1:], edges.dtype)
-    for counted, own in ((edge_sum.arriving, pairs.arriving(node)), (edge_sum.leaving, pairs.leaving(node))):
+    for counted, own in ((edge_sum.arriving, pairs.arriving[node]), (edge_sum.leaving, pairs.leaving[node])):
         if not counted:
             continue
         if edge_sum.bridging:

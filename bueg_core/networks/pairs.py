@@ -34,18 +34,18 @@ class Pairs:
     def matrix(self, edges: Floats) -> Floats:
         return edges.reshape(self.nodes, self.nodes) if self.directed else as_matrix(edges)
 
+    def _by_node(self, end: Integers) -> list[Integers]:
+        first, second = self.ends
+        joining = np.flatnonzero(first != second)
+        ordered = joining[np.argsort(end[joining], kind="stable")]
+        return np.split(ordered, np.searchsorted(end[ordered], np.arange(1, self.nodes)))
+
     @cached_property
-    def _numbers(self) -> Integers:
-        """Each edge's number in its own cell, and −1 on the diagonal and in cells that have none."""
-        numbers = np.full((self.nodes, self.nodes), -1)
-        numbers[self.ends] = np.arange(len(self.ends[0]))
-        np.fill_diagonal(numbers, -1)
-        return numbers
+    def leaving(self) -> list[Integers]:
+        """For each node, the edges whose first node it is, without a self-loop."""
+        return self._by_node(self.ends[0])
 
-    def leaving(self, node: int) -> Integers:
-        """The edges whose first node this is, without a self-loop."""
-        return self._numbers[node][self._numbers[node] >= 0]
-
-    def arriving(self, node: int) -> Integers:
-        """The edges whose second node this is, without a self-loop."""
-        return self._numbers[:, node][self._numbers[:, node] >= 0]
+    @cached_property
+    def arriving(self) -> list[Integers]:
+        """For each node, the edges whose second node it is, without a self-loop."""
+        return self._by_node(self.ends[1])

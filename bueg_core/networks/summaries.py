@@ -82,12 +82,10 @@ def _describe(ordered: Floats, result: Description) -> None:
         draws = ordered[row]
         centre = np.float64(draws[count // 2])
         total = squares = inside = 0.0
-        positive = negative = first = 0
+        first = 0
         for value in draws:
             total += value - centre
             squares += (value - centre) ** 2
-            positive += value > 0
-            negative += value < 0
         shortest = draws[half - 1] - draws[0]
         for start in range(count - half + 1):
             if draws[start + half - 1] - draws[start] < shortest:
@@ -97,8 +95,8 @@ def _describe(ordered: Floats, result: Description) -> None:
         result.mode[row] = inside / half
         result.mean[row] = centre + total / count
         result.sd[row] = (abs(squares - total * total / count) / max(count - 1, 1)) ** 0.5
-        result.positive[row] = positive / count
-        result.negative[row] = negative / count
+        result.positive[row] = (count - np.searchsorted(draws, 0, "right")) / count
+        result.negative[row] = np.searchsorted(draws, 0, "left") / count
 
 
 def describe(ordered: Floats) -> Description:

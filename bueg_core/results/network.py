@@ -90,7 +90,7 @@ class Network:
         if not methods:
             raise ValueError(f"The {in_words(str(method))} method covers strength and closeness only.")
         intervals = {name: interval(self.posterior, rule, name, level, codes) for name, rule in methods.items()}
-        return interval_table(self.nodes, intervals).assign(method=np.repeat(list(methods.values()), len(self.nodes)))
+        return interval_table(self.nodes, intervals, method=list(methods.values()))
 
     def centrality(
         self, method: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None

@@ -15,7 +15,7 @@ from ..compute.arrays import Floats
 from ..compute.triangle import edge_count
 from ..data.errors import DataError
 from ..data.limits import MAX_NODES
-from ..mcmc.draws import DTYPE, Draws, stored_count
+from ..mcmc.draws import DTYPE, Draws, by_name, stored_count
 from ..mcmc.length import MAX_CHAINS, check_length
 from ..models.gaussian.evidence import Evidence
 from ..models.gaussian.model import GaussianModel
@@ -95,9 +95,7 @@ def _array(archive: zipfile.ZipFile, name: str, shape: tuple[int, ...], dtype: t
 
 def _named(archive: zipfile.ZipFile, name: str, sizes: dict[str, int], sweeps: int, chains: int) -> dict[str, Floats]:
     """The quantities of one member, which holds them in the model's order."""
-    stacked = _array(archive, name, (sum(sizes.values()), sweeps, chains), DTYPE)
-    ends = np.cumsum(list(sizes.values()))
-    return dict(zip(sizes, np.split(stacked, ends[:-1]), strict=True))
+    return by_name(_array(archive, name, (sum(sizes.values()), sweeps, chains), DTYPE), sizes)
 
 
 def _texts(items: object) -> list[str]:

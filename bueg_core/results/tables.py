@@ -31,10 +31,11 @@ def network_table(edges: Floats, nodes: Sequence[str], directed: bool = False) -
     return pd.DataFrame(Pairs(len(nodes), directed).matrix(edges), index=nodes, columns=nodes, copy=True)
 
 
-def interval_table(nodes: Sequence[str], intervals: dict[str, Interval]) -> pd.DataFrame:
-    """A row for each measure and node."""
+def interval_table(nodes: Sequence[str], intervals: dict[str, Interval], **by_measure: Sequence[str]) -> pd.DataFrame:
+    """A row for each measure and node. `by_measure` adds columns with one value for each measure."""
     labels = {"node": list(nodes) * len(intervals), "measure": np.repeat(list(intervals), len(nodes))}
-    return pd.DataFrame(labels | Interval(*np.hstack(list(intervals.values())))._asdict())
+    bounds = Interval(*np.hstack(list(intervals.values())))._asdict()
+    return pd.DataFrame(labels | bounds | {name: np.repeat(values, len(nodes)) for name, values in by_measure.items()})
 
 
 def read_network(weights: Table) -> tuple[list[str], Floats]:

@@ -49,9 +49,10 @@ def _prepare(state: State, j: int, spiked: bool) -> None:
     c = _column_weight(state, j)
     odds = rows(state.prior.spike_odds)[0]
     for i in range(p):
-        rows(state.work.noise)[i] = normal(streams)
         if i != j:
             variance[i] = 1.0 / (c * rows(state.c.diagonal)[i] + precision[edge_index(i, j, p)])
+    for i in range(p):
+        rows(state.work.noise)[i] = normal(streams)
     for i in range(p):
         bar[i] = NO_BAR
         if spiked and i != j:  # the edge is not 0 when its squared z-score clears this bar
@@ -74,6 +75,8 @@ def _draw_edges(state: State, j: int, last: Lanes, pivot: Lanes) -> Lanes:
     u = rows(state.work.u)
     change = rows(state.work.change)
     beta = rows(state.work.beta)
+    noise = rows(state.work.noise)
+    bar = rows(state.work.bar)
     c = _column_weight(state, j)
     change[j] = beta[j] = u[j] = a_diagonal[j] = 0.0
     for i in range(p - 1, -1, -1):
@@ -93,8 +96,8 @@ def _draw_edges(state: State, j: int, last: Lanes, pivot: Lanes) -> Lanes:
         old = k_edges[edge]
         pull = c * a_diagonal[i] * old - rows(state.s.edges)[edge] - c * u_i
         mean = pull * variance[i]
-        drawn = mean + sqrt(variance[i]) * rows(state.work.noise)[i]
-        new = where(pull * mean > rows(state.work.bar)[i], drawn, 0.0)
+        drawn = mean + sqrt(variance[i]) * noise[i]
+        new = where(pull * mean > bar[i], drawn, 0.0)
         step = new - old
         k_edges[edge] = beta[i] = new
         change[i] = step

@@ -23,7 +23,7 @@ class Prior:
     """Whether an edge can be exactly 0."""
 
     def recipe(self) -> Recipe:
-        return Recipe(self.update, self.spiked)
+        return Recipe(self.update.value, self.spiked)
 
     def fewest_rows(self, nodes: int) -> int:
         """With fewer than about √(2·nodes) rows, a flat prior on the diagonal has no proper posterior."""
@@ -52,4 +52,4 @@ class RatePrior(Prior):
         return f"{type(self).__name__}({settings})"
 
     def recipe(self) -> Recipe:
-        return Recipe(self.update, self.spiked, self.shape, self.rate, self.fixed or 0.0)
+        return Recipe(self.update.value, self.spiked, self.shape, self.rate, self.fixed or 0.0)

@@ -19,7 +19,7 @@ class Update(IntEnum):
 class Recipe(NamedTuple):
     """A prior's settings, as kernels take them. λ is `fixed`, or Gamma(shape, rate) where that is 0."""
 
-    update: Update
+    update: int  # of Update, which itself would slow down every call
     spiked: bool
     shape: float = 0.0
     rate: float = 0.0
