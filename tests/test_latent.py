@@ -55,3 +55,9 @@ def test_ordinal_recovers_latent_edges_from_mixed_columns_with_gaps():
     assert ((ordinal["lower"] < truth.edges[large]) & (truth.edges[large] < ordinal["upper"])).mean() > 0.85
     assert ordinal["mean"].abs().mean() == pytest.approx(abs(truth.edges[large]).mean(), rel=0.05)
     assert plain["mean"].abs().mean() < 0.8 * abs(truth.edges[large]).mean()
+
+
+def test_an_edge_with_half_its_answers_missing_has_the_error_of_half_the_rows():
+    rows = np.random.default_rng(1).standard_normal((4000, 2))
+    rows[2000:, 1] = np.nan
+    assert bueg.estimate(rows, seed=1).posterior.unshrunk.error[0] == pytest.approx(2000**-0.5, rel=0.1)

@@ -95,6 +95,16 @@ def test_predictability_takes_in_the_adjusted_r_squared():
     assert row["upper"] == pytest.approx(1 - (1 - adjusted) * np.exp(-1.959964 * error))
 
 
+def test_predictability_allows_for_the_overfit_of_heavy_tails():
+    rows = bueg.load_example("symptoms")[:120] ** 2
+    fit = bueg.estimate(rows, prior=bueg.Lasso(fixed=100), missing_values=[], draws=100, seed=1)
+    p = len(fit.nodes)
+    left = 119 / (120 - p) / np.diag(np.linalg.inv(rows.corr())) * (1 + (fit.kappa - 1) * (p - 1) / 120)
+    variance = 4 * (1 - left).clip(0) * fit.evidence.node_inflation + 2 * (p - 1) / (120 - p)
+    assert fit.kappa > 1.1
+    np.testing.assert_allclose(fit.predictability()["upper"], 1 - left * np.exp(-1.959964 * np.sqrt(variance / 120)))
+
+
 @pytest.fixture(scope="module")
 def groups():
     """Group a has the network of group b, with every edge half as large again."""
