@@ -9,6 +9,7 @@ from typing import Any
 
 import panel as pn
 import param
+from bokeh.document import Document
 
 from bueg_core.toolkit.fitting import Report
 
@@ -17,7 +18,7 @@ from .jobs import QUEUE, Job, Status
 Deliver = Callable[[Callable[[], None]], None]
 
 
-def _to_session(document: Any) -> Deliver:
+def _to_session(document: Document) -> Deliver:
     """Panel drops changes that are made while the browser is still loading the page, so they wait for it."""
     early: list[Callable[[], None]] | None = []
 

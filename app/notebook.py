@@ -1,8 +1,7 @@
 """The Explore page inside a notebook."""
 
-from typing import Any
-
 import panel as pn
+from panel.viewable import Viewable
 
 import bueg_core as bueg
 from bueg_core.toolkit.data import Cells, Data, Names, as_names, as_table, by_column
@@ -42,5 +41,5 @@ class Explorer(pn.viewable.Viewer):
             sizing_mode="stretch_width",
         )
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return self._layout

@@ -1,11 +1,10 @@
 """The dashboard: its header, its sidebar, and the pages, each built when it is first opened."""
 
-from typing import Any
-
 import panel as pn
 import panel_material_ui as pmui
 from bokeh.themes import Theme
 from panel.util import edit_readonly
+from panel.viewable import Viewable
 
 from .settings import SAMPLING, SUMMARY
 from .store import PAGES, Store
@@ -23,7 +22,7 @@ from .views.widgets import THEME, link_to_address, switched
 VIEWS = dict(zip(PAGES, (Explore, Data, Compare, Check, Learn, Export, help_page), strict=True))
 
 
-def dashboard() -> Any:
+def dashboard() -> Viewable:
     store = Store()
     link_to_address(store, "page", "burn_in", *SAMPLING, *SUMMARY)
     store.start()

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import param
+from param.parameterized import Event
 
 import bueg_core as bueg
 from bueg_core.toolkit.charts import telling_edge
 from bueg_core.toolkit.data import EXAMPLES
 from bueg_core.toolkit.export import estimate_lines, python_lines
 from bueg_core.toolkit.fitting import BRIDGE_MEASURES, Report, method_for, sampler_is_loaded, silent
+from bueg_core.toolkit.simulation import Floats
 
 from .desk import Desk
 from .jobs import QUEUE
@@ -32,7 +35,7 @@ class Store(Settings):
     def __init__(self, source: Source | None = None) -> None:
         super().__init__(source=source or example("bfi"))
         self.desk = Desk()
-        self.places: Any = None
+        self.places: Floats = np.empty((0, 2))
         self._sampled: tuple[Any, bueg.Fit] | None = None  # the last run and what decided it, for a change of burn-in
         self._shown: dict[str, Any] = {}  # the inputs behind `fit`
 
@@ -109,7 +112,7 @@ class Store(Settings):
         """Call `draw` now, and when the fit or these parameters change. With `page`, only while that shows."""
         due = True
 
-        def redraw(*events: Any) -> None:
+        def redraw(*events: Event) -> None:
             nonlocal due
             due = due or any(event.name != "page" for event in events)
             if due and self.fit is not None and page in (None, self.page):

@@ -1,10 +1,11 @@
 """The centrality pane: every node's interval."""
 
 from dataclasses import replace
-from typing import Any
 
 import panel as pn
 import param
+from bokeh.models import Plot
+from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import intervals, shortened
 from bueg_core.toolkit.fitting import COMPARED_METHODS, method_for
@@ -33,7 +34,7 @@ class CentralityPane(pn.viewable.Viewer):
         store.follow_summary(self._draw)
         store.follow(self._mark, "selection")
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return self.pane.card
 
     def _draw(self) -> None:
@@ -57,6 +58,6 @@ class CentralityPane(pn.viewable.Viewer):
             intervals.with_rows_marked(self._chart, [self._nodes.index(node) for node in self.store.selection])
         )
 
-    def _tap(self, x: float, y: float, figure: Any) -> None:
+    def _tap(self, x: float, y: float, figure: Plot) -> None:
         if 0 <= round(y) < len(self._nodes):
             self.store.selection = [self._nodes[round(y)]]

@@ -6,7 +6,10 @@ from typing import Any
 
 import panel as pn
 from bokeh.events import Tap
+from bokeh.models import Plot
+from holoviews.plotting.bokeh import ElementPlot
 from markupsafe import Markup
+from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import Chart, filling, legend_html, show
 
@@ -19,8 +22,8 @@ class ChartPane(pn.viewable.Viewer):
     def __init__(
         self,
         css_class: str = "chart",
-        *extras: Any,
-        on_tap: Callable[[float, float, Any], None] | None = None,
+        *extras: Viewable | pn.viewable.Viewer,
+        on_tap: Callable[[float, float, Plot], None] | None = None,
         natural: bool = False,
         titled: bool = True,
         **options: Any,
@@ -28,7 +31,9 @@ class ChartPane(pn.viewable.Viewer):
         super().__init__()
         self.chart: Chart | None = None
         self._on_tap, self._natural = on_tap, natural
-        self._figures: list[tuple[Any, Any]] = []  # with their HoloViews plots; a notebook may show a pane twice
+        self._figures: list[
+            tuple[Plot, ElementPlot]
+        ] = []  # with their HoloViews plots; a notebook may show a pane twice
         self._title = Text(size=13.5, margin=(5, 8, 0, 8), visible=titled, styles={"font-weight": "600"})
         self._legend = Text(size=11.5, margin=(0, 8, 4, 8), styles={"flex": "none"})
         self.frame = pn.Column(sizing_mode="stretch_both", styles={"min-height": "0", "min-width": "0"})
@@ -46,10 +51,10 @@ class ChartPane(pn.viewable.Viewer):
             self._title, *extras, window, self._legend, css_classes=[css_class], styles=styles, **options
         )
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return self.card
 
-    def _register(self, plot: Any) -> None:
+    def _register(self, plot: ElementPlot) -> None:
         figure = plot.state
         self._figures.append((figure, plot))
         figure.name = self.card.css_classes[0]
@@ -89,7 +94,7 @@ class Gallery(pn.viewable.Viewer):
         self._basis, self._panes = basis, list[ChartPane]()
         self._row = wrapping()
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return self._row
 
     def display(self, charts: Sequence[Chart]) -> None:

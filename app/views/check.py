@@ -1,10 +1,9 @@
 """The Check page: do the intervals hold in studies like this one, and what does EBICglasso find?"""
 
-from typing import Any
-
 import pandas as pd
 import panel as pn
 import param
+from panel.viewable import Viewable
 
 import bueg_core as bueg
 from bueg_core import defaults
@@ -39,7 +38,7 @@ class Check(pn.viewable.Viewer):
         store.follow(self._compare, page="Check")
         store.follow(self._draw, "measure", page="Check")
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         explanation = (
             "Each simulated study takes a network that your data find plausible, draws participants from it, and "
             "estimates it under your prior. A good interval holds as often as it promises, and is narrow enough for "

@@ -1,11 +1,10 @@
 """The Compare page: nodes and edges with each other, groups, and priors."""
 
-from typing import Any
-
 import panel as pn
 import panel_material_ui as pmui
 import param
 from markupsafe import Markup
+from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import intervals
 from bueg_core.toolkit.export import headline
@@ -18,7 +17,7 @@ from .status import veiled
 from .widgets import Text, heading, switched
 
 
-def _nodes(store: Store) -> Any:
+def _nodes(store: Store) -> Viewable:
     answer, gallery = Text(css_classes=["most-central"]), Gallery()
 
     def draw() -> None:
@@ -41,7 +40,7 @@ def _nodes(store: Store) -> Any:
     )
 
 
-def _edges(store: Store) -> Any:
+def _edges(store: Store) -> Viewable:
     gallery = Gallery()
     store.follow(
         lambda: gallery.display([intervals.edge_differences(store.fit, level=store.level)]), "level", page="Compare"
@@ -61,5 +60,5 @@ class Compare(pn.viewable.Viewer):
         choice.link(self, value="section")
         self._layout = veiled(store, choice, switched(self.param.section, lambda name: SECTIONS[name](store)))
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return self._layout

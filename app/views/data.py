@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
+import pandas as pd
 import panel as pn
 import panel_material_ui as pmui
 import param
 from markupsafe import Markup
+from panel.viewable import Viewable
+from param.parameterized import Event
 
 from bueg_core.toolkit.data import EXAMPLES, MAX_BYTES, SUFFIXES, TEXT, NeedsOptionError, choose_columns, split_list
 from bueg_core.toolkit.export import SUFFIX, table_html
@@ -44,7 +46,7 @@ class Data(pn.viewable.Viewer):
         super().__init__()
         self.store, self.draft = store, checked(store.source, store.missing)
         self._file: tuple[bytes, str] | None = None
-        self._table: Any = None
+        self._table: pd.DataFrame | None = None
         small = {"size": "small", "sx": COMPACT, "margin": (8, 8)}
         self.upload = pmui.FileInput(
             label="Upload a file",
@@ -86,7 +88,7 @@ class Data(pn.viewable.Viewer):
         store.param.watch(lambda _: self._revise(self.draft.source) if self.draft.error else None, "missing")
         self._show(self.draft)
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return pn.Column(
             heading(
                 "Your data",
@@ -112,7 +114,7 @@ class Data(pn.viewable.Viewer):
     def _revise(self, source: Source) -> None:
         self._check(lambda: source)
 
-    def _uploaded(self, event: Any) -> None:
+    def _uploaded(self, event: Event) -> None:
         if event.new is not None:
             self._file = event.new, self.upload.filename
             with param.discard_events(self.upload):
@@ -126,16 +128,16 @@ class Data(pn.viewable.Viewer):
             encoding = self.encoding.value if self.encoding.visible else None
             self._check(lambda: opened(*file, sheet, encoding or None))
 
-    def _turn_sheet(self, event: Any) -> None:
+    def _turn_sheet(self, event: Event) -> None:
         if event.new != self._sheets()[0]:
             self._read(event.new)
 
-    def _open_example(self, event: Any) -> None:
+    def _open_example(self, event: Event) -> None:
         if event.new:
             self._file, self.encoding.visible = None, False
             self._revise(example(event.new))
 
-    def _choose(self, event: Any) -> None:
+    def _choose(self, event: Event) -> None:
         source, names = self.draft.source, [column.name for column in self.draft.columns]
         if self._table is not None:
             self._check(lambda: replace(source, columns=choose_columns(event.new, names) or None))
@@ -143,7 +145,7 @@ class Data(pn.viewable.Viewer):
     def _tick(self, rows: list[int]) -> None:
         self._revise(replace(self.draft.source, columns=[self.draft.columns[row].name for row in rows]))
 
-    def _declare(self, event: Any) -> None:
+    def _declare(self, event: Event) -> None:
         if self._table is not None:
             self._revise(replace(self.draft.source, missing_values=[*split_list(event.new)] or None))
 

@@ -1,9 +1,8 @@
 """The Explore page: five linked panes on one screen, with the notices and the edges below."""
 
-from typing import Any
-
 import panel as pn
 from markupsafe import Markup
+from panel.viewable import Viewable
 
 from bueg_core.toolkit.export import headline
 from bueg_core.toolkit.fitting import cautions_for
@@ -48,7 +47,7 @@ class Explore(pn.viewable.Viewer):
         )
         store.follow_summary(self._describe)
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return self._layout
 
     def _describe(self) -> None:

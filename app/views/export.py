@@ -3,12 +3,13 @@
 import asyncio
 import io
 from collections.abc import Callable
-from typing import Any
 
+import pandas as pd
 import panel as pn
 import panel_material_ui as pmui
 import param
 from markupsafe import Markup
+from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import Chart, distributions, intervals, networks
 from bueg_core.toolkit.export import (
@@ -67,7 +68,7 @@ class Export(pn.viewable.Viewer):
         self.methods, self.script = Text(), Text(css_classes=["script"])
         store.follow_summary(self._describe, "comparison", page="Export")
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return veiled(
             self.store,
             heading("Export", "Everything follows the settings on the left. No file holds a participant's answers."),
@@ -101,7 +102,7 @@ class Export(pn.viewable.Viewer):
 
     def _download(
         self, label: str, name: Callable[[], str], content: Callable[[], bytes], variant: str = "outlined"
-    ) -> Any:
+    ) -> Viewable:
         desk = self.store.desk
 
         async def make() -> io.BytesIO | None:
@@ -115,7 +116,7 @@ class Export(pn.viewable.Viewer):
         self.param.watch(lambda *_: widget.param.update(filename=name(), label=label), ["figure", "kind", "table"])
         return widget
 
-    def _tables(self) -> dict[str, Any]:
+    def _tables(self) -> dict[str, pd.DataFrame]:
         store = self.store
         return all_tables(store.fit, store.method, store.level, store.shown_communities, store.measure)
 

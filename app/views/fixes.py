@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import panel as pn
+from panel.viewable import Viewable
 
 from bueg_core.toolkit.data import NeedsOptionError
 from bueg_core.toolkit.export import quoted
@@ -17,14 +18,14 @@ from .widgets import Text, button, whole_number, wrapping
 Revise = Callable[[Source], None]
 
 
-def _codes(source: Source, proposal: dict[str, list], revise: Revise) -> Any:
+def _codes(source: Source, proposal: dict[str, list], revise: Revise) -> Viewable:
     return wrapping(
         button("Treat as missing", lambda: revise(with_codes(source, proposal)), variant="contained"),
         button("Keep the values", lambda: revise(with_codes(source, {name: [] for name in proposal}))),
     )
 
 
-def _order(source: Source, proposal: list[tuple[list[str], list[str]]], revise: Revise) -> Any:
+def _order(source: Source, proposal: list[tuple[list[str], list[str]]], revise: Revise) -> Viewable:
     (names, labels), order = proposal[0], list[str]()
     so_far = Text()
 
@@ -54,7 +55,7 @@ def _order(source: Source, proposal: list[tuple[list[str], list[str]]], revise: 
     )
 
 
-def _size(source: Source, _: None, revise: Revise) -> Any:
+def _size(source: Source, _: None, revise: Revise) -> Viewable:
     count = whole_number("Participants", value=None, start=3, width=170)
 
     def use() -> None:
@@ -64,6 +65,6 @@ def _size(source: Source, _: None, revise: Revise) -> Any:
     return wrapping(count, button("Use this number", use, variant="contained"))
 
 
-def fix_for(error: NeedsOptionError, source: Source, revise: Revise) -> Any:
+def fix_for(error: NeedsOptionError, source: Source, revise: Revise) -> Viewable:
     builders: dict[str, Callable[[Source, Any, Revise], Any]] = {"missing_values": _codes, "levels": _order, "n": _size}
     return builders[error.option](source, error.proposal, revise)

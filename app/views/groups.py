@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
 
 import panel as pn
 from markupsafe import Markup
+from panel.viewable import Viewable
 
 import bueg_core as bueg
 from bueg_core.toolkit.charts import networks
@@ -30,7 +30,7 @@ class Groups(pn.viewable.Viewer):
         store.follow(self._offer, page="Compare")
         store.follow(self._draw, "comparison", "level", page="Compare")
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         intro = heading("Do groups differ?", "Each group gets its own network, under the settings on the left.")
         return pn.Column(
             intro, wrapping(self.by, self.go), self.summary, self.gallery, self.tables, sizing_mode="stretch_width"

@@ -1,11 +1,10 @@
 """The Learn page: one lesson at a time."""
 
-from typing import Any
-
 import panel as pn
 import panel_material_ui as pmui
 import param
 from markupsafe import Markup
+from panel.viewable import Viewable
 
 from ..lessons import LESSONS
 from ..lessons.lesson import Lesson, Outcome
@@ -14,14 +13,14 @@ from .chart_pane import Gallery
 from .widgets import CARD, Text, control, link_to_address, switched, wrapping
 
 
-def _lesson_view(store: Store, lesson: Lesson) -> Any:
+def _lesson_view(store: Store, lesson: Lesson) -> Viewable:
     gallery, readout = Gallery(basis=300), Text(size=17, css_classes=["readout"], min_height=52)
 
     def show(outcome: Outcome) -> None:
         gallery.display(outcome.charts)
         readout.display(Markup('<span role="status">{}</span>').format(outcome.readout))
 
-    def update(*_: Any) -> None:
+    def update(*_: object) -> None:
         values = {name: getattr(lesson, name) for name in lesson.controls()}
         store.desk.run(lesson.title, "Working", type(lesson)(**values).outcome, show)
 
@@ -68,5 +67,5 @@ class Learn(pn.viewable.Viewer):
             sizing_mode="stretch_width",
         )
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return self._layout

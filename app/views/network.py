@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import panel as pn
 import param
+from bokeh.models import Plot
+from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import Chart, Layer, networks
 
@@ -22,7 +24,7 @@ def nearest(chart: Chart, x: float, y: float, width: float, height: float) -> li
     scale = np.array([width / (chart.x.end - chart.x.start), height / (chart.y.end - chart.y.start)])
     nodes, edges = chart.layers["nodes"].data, chart.layers["edges"].data
 
-    def from_tap(data: dict[str, Any], end: str = "") -> Any:
+    def from_tap(data: dict[str, Any], end: str = "") -> np.ndarray:
         return (np.column_stack([data[f"x{end}"], data[f"y{end}"]]) - [x, y]) * scale
 
     places = from_tap(nodes)
@@ -62,7 +64,7 @@ class NetworkPane(pn.viewable.Viewer):
         store.follow_summary(self._draw)
         store.follow(self._mark, "selection")
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return self.pane.card
 
     def _draw(self) -> None:
@@ -78,6 +80,6 @@ class NetworkPane(pn.viewable.Viewer):
             networks.with_selection(self._chart, [self.store.fit.node_index(node) for node in self.store.selection])
         )
 
-    def _tap(self, x: float, y: float, figure: Any) -> None:
+    def _tap(self, x: float, y: float, figure: Plot) -> None:
         if found := nearest(self._chart, x, y, figure.inner_width or 450, figure.inner_height or 450):
             self.store.selection = [self.store.fit.nodes[node] for node in found]

@@ -1,9 +1,8 @@
 """Would another prior change the conclusion?"""
 
-from typing import Any
-
 import panel as pn
 from markupsafe import Markup
+from panel.viewable import Viewable
 
 import bueg_core as bueg
 from bueg_core.toolkit.charts import checks
@@ -24,7 +23,7 @@ class Priors(pn.viewable.Viewer):
         self.summary, self.gallery = Text(css_classes=["prior-summary"]), Gallery()
         store.follow_summary(self._clear)
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         explanation = (
             "All priors, and λ hyperpriors that want λ near 1 (small) and near 50 (large), "
             "under the method on the left."

@@ -1,8 +1,8 @@
 """Choosing a node or an edge by name, which also works by keyboard."""
 
-from typing import Any
-
 import panel as pn
+from panel.viewable import Viewable
+from param.parameterized import Event
 
 from ..store import Store
 from .widgets import menu
@@ -10,7 +10,7 @@ from .widgets import menu
 ALONE = "(the node itself)"
 
 
-def selection_controls(store: Store) -> Any:
+def selection_controls(store: Store) -> Viewable:
     first, second = (menu(label, width=145, margin=(8, 4, 4, 0)) for label in ("Node", "Edge to"))
     following = False
 
@@ -21,7 +21,7 @@ def selection_controls(store: Store) -> Any:
         second.param.update(options=[ALONE, *store.fit.nodes], value=[*store.selection, ALONE][1])
         following = False
 
-    def choose(event: Any) -> None:
+    def choose(event: Event) -> None:
         if not following:
             with pn.io.hold():
                 alone = event.obj is first or second.value in (ALONE, first.value)

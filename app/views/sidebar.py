@@ -1,8 +1,7 @@
 """The settings."""
 
-from typing import Any
-
 import panel as pn
+from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import hyperprior
 from bueg_core.toolkit.fitting import RatePrior
@@ -33,7 +32,7 @@ class Sidebar(pn.viewable.Viewer):
             "pane-hyperprior", titled=False, height=84, sizing_mode="stretch_width", styles={"border": "none"}
         )
 
-        def row(*items: Any) -> Any:
+        def row(*items: Viewable | pn.viewable.Viewer) -> Viewable:
             return pn.Row(*items, sizing_mode="stretch_width")
 
         def help_line(text: str) -> Text:
@@ -62,10 +61,10 @@ class Sidebar(pn.viewable.Viewer):
         self._enable()
         store.follow(self._draw)
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return self._layout
 
-    def _enable(self, *_: Any) -> None:
+    def _enable(self, *_: object) -> None:
         store = self.store
         unused = set() if store.has_rate else set(RATE_SETTINGS)
         unused |= {"shape", "rate"} if store.fixed else set()

@@ -4,11 +4,12 @@ Changing a layout's classes or styles makes Panel draw it anew, which takes 100 
 their own elements.
 """
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import panel as pn
 import param
 from markupsafe import Markup
+from panel.viewable import Viewable
 
 from ..desk import Desk
 from ..store import Store
@@ -83,7 +84,7 @@ class Veil(pn.custom.JSComponent):
     """
 
 
-def veiled(store: Store, *objects: Any) -> Any:
+def veiled(store: Store, *objects: Viewable | pn.viewable.Viewer) -> Viewable:
     """Results that fade out while the store's settings are ahead of its fit."""
     veil = Veil(drawn=store.stale, height=0, margin=0)
     store.param.watch(lambda event: veil.param.update(drawn=event.new), "stale")
@@ -91,10 +92,10 @@ def veiled(store: Store, *objects: Any) -> Any:
     return pn.Column(veil, *objects, sizing_mode="stretch_width", stylesheets=[style])
 
 
-def problem(desk: Desk) -> Any:
+def problem(desk: Desk) -> Viewable:
     text = Text(css_classes=["problem"], styles=PROBLEM, visible=False)
 
-    def show(*_: Any) -> None:
+    def show(*_: object) -> None:
         text.display(Markup('<span role="alert">{}</span>').format(desk.problem))
         text.pane.visible = bool(desk.problem)
 

@@ -1,9 +1,8 @@
 """The trace pane: all chains of the selected edge or node, or of λ or τ."""
 
-from typing import Any
-
 import panel as pn
 import param
+from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import trace_chart
 
@@ -30,7 +29,7 @@ class TracePane(pn.viewable.Viewer):
         store.param.watch(lambda _: self.param.update(shrinkage=False), "selection")
         store.follow(self._draw, "selection", "measure", "communities")
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return self.pane.card
 
     def _draw(self) -> None:

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import panel as pn
 import panel_material_ui as pmui
 import param
 from markupsafe import Markup, escape
+from panel.viewable import Viewable
+from param.parameterized import Event
 
 from bueg_core.toolkit.charts import BLUE
 from bueg_core.toolkit.export import table_html
@@ -63,7 +66,7 @@ class Text(pn.viewable.Viewer):
     def display(self, content: str) -> None:
         self.pane.object = str(escape(content))
 
-    def __panel__(self) -> Any:
+    def __panel__(self) -> Viewable:
         return self.pane
 
 
@@ -75,18 +78,18 @@ def bullets(items: Iterable[str]) -> Markup:
     return Markup("<ul>{}</ul>").format(Markup().join(Markup("<li>{}</li>").format(item) for item in items))
 
 
-def wrapping(*objects: Any, **options: Any) -> Any:
+def wrapping(*objects: Viewable | pn.viewable.Viewer, **options: Any) -> Viewable:
     """A row that wraps on a narrow screen."""
     return pn.Row(
         *objects, sizing_mode="stretch_width", styles={"flex-wrap": "wrap", "align-items": "flex-start"}, **options
     )
 
 
-def button(label: str, action: Callable[[], Any], **options: Any) -> Any:
+def button(label: str, action: Callable[[], object], **options: Any) -> Viewable:
     return pmui.Button(label=label, on_click=lambda _: action(), **{"variant": "outlined", "margin": (6, 8)} | options)
 
 
-def _field(kind: Any, label: str, help_line: str = "", **options: Any) -> Any:
+def _field(kind: Any, label: str, help_line: str = "", **options: Any) -> Viewable:
     """A classic input. panel-material-ui's lists do not open by keyboard, and its numbers take Enter only once."""
     styles = {"--help": f'"{help_line}"'} if help_line else {}
     return kind(label=label, stylesheets=[FIELD_STYLE], styles=styles, **{"margin": (8, 6, 3, 6)} | options)
@@ -96,7 +99,7 @@ menu = partial(_field, pn.widgets.Select)
 whole_number = partial(_field, pn.widgets.IntInput)
 
 
-def _widget(parameter: Any, slider: bool) -> Callable[..., Any]:
+def _widget(parameter: param.Parameter, slider: bool) -> Callable[..., Viewable]:
     if isinstance(parameter, param.Boolean):
         return partial(pmui.Switch, margin=(2, 8), size="small")
     if isinstance(parameter, param.Selector):
@@ -108,13 +111,13 @@ def _widget(parameter: Any, slider: bool) -> Callable[..., Any]:
     return partial(whole_number if whole else partial(_field, pn.widgets.FloatInput), help_line=parameter.doc, **bounds)
 
 
-def control(owner: param.Parameterized, name: str, slider: bool = False, **options: Any) -> Any:
+def control(owner: param.Parameterized, name: str, slider: bool = False, **options: Any) -> Viewable:
     """The widget for a parameter, with its label, bounds and help. A half-typed number does not reach the owner."""
     parameter = owner.param[name]
     sizing = {} if "width" in options else {"sizing_mode": "stretch_width"}
     widget = _widget(parameter, slider)(label=parameter.label, value=getattr(owner, name), **sizing | options)
 
-    def write(event: Any) -> None:
+    def write(event: Event) -> None:
         low, high = getattr(parameter, "bounds", None) or (None, None)
         if event.new is not None and (low is None or low <= event.new <= high):
             with pn.io.hold():
@@ -125,7 +128,7 @@ def control(owner: param.Parameterized, name: str, slider: bool = False, **optio
     return widget
 
 
-def switched(choice: Any, build: Callable[[Any], Any]) -> Any:
+def switched(choice: param.Parameter, build: Callable[[Any], Any]) -> Viewable:
     """Shows the view for a parameter's value. Each is built when first chosen, and then only hidden."""
     holder, built = pn.Column(sizing_mode="stretch_width"), dict[Any, Any]()
 
@@ -147,5 +150,5 @@ def link_to_address(owner: param.Parameterized, *names: str) -> None:
         pn.state.location.sync(owner, list(names), on_error=lambda _: None)
 
 
-def titled_table(title: str, table: Any, most: int = 200) -> Markup:
+def titled_table(title: str, table: pd.DataFrame, most: int = 200) -> Markup:
     return Markup("<h3>{}</h3>{}").format(title, Markup(table_html(table, most)) if len(table) else "None.")

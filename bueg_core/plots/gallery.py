@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import ParamSpec
 
 import holoviews as hv
 
@@ -22,9 +22,9 @@ def _prepare_notebook() -> None:
     hv.extension("bokeh", inline=True, logo=False)
 
 
-def _public(make: Callable[Arguments, Chart | list[Chart]]) -> Callable[Arguments, Any]:
+def _public(make: Callable[Arguments, Chart | list[Chart]]) -> Callable[Arguments, hv.core.Dimensioned]:
     @wraps(make)
-    def plot(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Any:
+    def plot(*args: Arguments.args, **kwargs: Arguments.kwargs) -> hv.core.Dimensioned:
         _prepare_notebook()
         made = make(*args, **kwargs)
         if isinstance(made, Chart):
@@ -53,7 +53,7 @@ coverage = _public(checks.coverage)
 widths = _public(checks.widths)
 
 
-def save(plot: Any, path: str | os.PathLike[str]) -> None:
+def save(plot: hv.core.Dimensioned, path: str | os.PathLike[str]) -> None:
     """Write one of these plots, or several joined with +, as SVG, PDF or 300 dpi PNG, by the path's ending."""
     from .static import figure_bytes
 

@@ -12,6 +12,7 @@ import holoviews.plotting.bokeh  # registers the backend
 import numpy as np
 from bokeh import models
 from bokeh.core.properties import field, value
+from holoviews.plotting.bokeh import ElementPlot
 
 from .chart import GREY, INK, Axis, Chart, Key, Layer
 
@@ -72,7 +73,7 @@ def literal(text: str) -> str:
     return re.sub(r"(\$(?=\$)|\\(?=[\[(]))", "\\1\u2060", text)
 
 
-def _element(name: str, layer: Layer) -> Any:
+def _element(name: str, layer: Layer) -> hv.Element:
     kind, coordinates, *_ = KINDS[layer.kind]
     if "xs" in layer.data:
         return kind(
@@ -88,13 +89,13 @@ def _element(name: str, layer: Layer) -> Any:
     )
 
 
-def _fill(renderer: Any, layer: Layer) -> None:
+def _fill(renderer: models.GlyphRenderer, layer: Layer) -> None:
     renderer.data_source.data = dict(layer.data)
     if layer.kind == "labels" and len(layer):  # Bokeh cannot change a column of font sizes along with its length
         renderer.glyph.text_font_size = f"{layer.data['size'][0]:.0f}px"
 
 
-def _renderer(name: str, layer: Layer, drawn: Any) -> Any:
+def _renderer(name: str, layer: Layer, drawn: models.GlyphRenderer | None) -> models.GlyphRenderer:
     """Points every property at its column. HoloViews would freeze those whose marks happen to agree at first."""
     *_, glyph, properties = KINDS[layer.kind]
     renderer = drawn or models.GlyphRenderer(data_source=models.ColumnDataSource())
@@ -104,7 +105,7 @@ def _renderer(name: str, layer: Layer, drawn: Any) -> Any:
     return renderer
 
 
-def _show_axis(axis: Any, extent: Any, new: Axis, old: Axis | None) -> None:
+def _show_axis(axis: models.Axis, extent: models.Range1d, new: Axis, old: Axis | None) -> None:
     if old is None or (new.start, new.end) != (old.start, old.end):
         extent.update(start=new.start, end=new.end, reset_start=new.start, reset_end=new.end)
     if old is not None and new[2:] == old[2:]:
@@ -124,7 +125,7 @@ def _show_axis(axis: Any, extent: Any, new: Axis, old: Axis | None) -> None:
         axis.ticker = models.FixedTicker(ticks=list(new.ticks))
 
 
-def show(figure: Any, chart: Chart, old: Chart | None = None) -> None:
+def show(figure: models.Plot, chart: Chart, old: Chart | None = None) -> None:
     """Put a chart into the rendered figure of one with the same layers, sending only what differs from `old`."""
     for renderer in figure.renderers:
         layer = chart.layers.get(renderer.name)
@@ -136,7 +137,7 @@ def show(figure: Any, chart: Chart, old: Chart | None = None) -> None:
     _show_axis(figure.yaxis[0], figure.y_range, chart.y, old.y if old else None)
 
 
-def _add_legend(figure: Any, keys: list[Key]) -> None:
+def _add_legend(figure: models.Plot, keys: list[Key]) -> None:
     items = []
     for key in keys:
         if key.mark == "line":
@@ -164,7 +165,7 @@ def _add_legend(figure: Any, keys: list[Key]) -> None:
     )
 
 
-def _finish(chart: Chart, captioned: bool, plot: Any, _: Any) -> None:
+def _finish(chart: Chart, captioned: bool, plot: ElementPlot, _: object) -> None:
     figure = plot.state
     drawn = dict(zip(chart.layers, figure.renderers, strict=False))
     own = [_renderer(name, layer, drawn.get(name)) for name, layer in chart.layers.items()]
@@ -185,7 +186,13 @@ def _finish(chart: Chart, captioned: bool, plot: Any, _: Any) -> None:
             _add_legend(figure, chart.legend)
 
 
-def _finished(plot: Any, chart: Chart, captioned: bool, *hooks: Callable[[Any, Any], None], **options: Any) -> Any:
+def _finished(
+    plot: hv.core.Dimensioned,
+    chart: Chart,
+    captioned: bool,
+    *hooks: Callable[[ElementPlot, object], None],
+    **options: Any,
+) -> hv.core.Dimensioned:
     hooks = (partial(_finish, chart, captioned), *hooks)
     return plot.opts(
         backend="bokeh",
@@ -198,14 +205,14 @@ def _finished(plot: Any, chart: Chart, captioned: bool, *hooks: Callable[[Any, A
     )
 
 
-def overlay(chart: Chart, captioned: bool = True) -> Any:
+def overlay(chart: Chart, captioned: bool = True) -> hv.core.Dimensioned:
     """An element a layer, at the chart's own size. Without a caption, the title and legend are left to the page."""
     whole = hv.Overlay([_element(name, layer) for name, layer in chart.layers.items()])
     whole.chart = chart
     return _finished(whole, chart, captioned, width=chart.size[0], height=chart.size[1], toolbar="right")
 
 
-def filling(chart: Chart, hook: Callable[[Any, Any], None]) -> Any:
+def filling(chart: Chart, hook: Callable[[ElementPlot, object], None]) -> hv.core.Dimensioned:
     """A plot that fills its place, for `show` to update. It renders in a third of an overlay's time, since its hook
     adds the layers."""
     return _finished(hv.Points([]), chart, False, hook, responsive=True, toolbar=None, default_tools=[])

@@ -9,12 +9,14 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
+from matplotlib.spines import Spine
 
 from .chart import GREY, Axis, Chart, Key, Layer
 
@@ -34,13 +36,13 @@ FONTS = (
 _settings_lock = threading.Lock()  # Matplotlib's settings are global
 
 
-def _draw_layer(axes: Any, layer: Layer, order: int) -> None:
+def _draw_layer(axes: Axes, layer: Layer, order: int) -> None:
     data = layer.data
     if layer.kind == "labels":
         for x, y, text, size, colour, below, align in zip(
             *(data[name] for name in ("x", "y", "text", "size", "color", "below", "align")), strict=True
         ):
-            place = {
+            place: dict[str, Any] = {
                 "xytext": (0, -below * POINTS),
                 "textcoords": "offset points",
                 "va": "top" if below else "center_baseline",
@@ -83,7 +85,7 @@ def _draw_layer(axes: Any, layer: Layer, order: int) -> None:
         axes.add_collection(PolyCollection(shapes, facecolors=colours, linewidths=0, zorder=order))
 
 
-def _draw_axis(axis: Any, spine: Any, spec: Axis) -> None:
+def _draw_axis(axis: mpl.axis.Axis, spine: Spine, spec: Axis) -> None:
     axis.set_label_text(spec.label)
     if spec.ticks is not None:
         axis.set_ticks(list(spec.ticks), list(spec.ticks.values()), rotation=90 * spec.upright)
