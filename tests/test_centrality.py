@@ -3,11 +3,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 from scipy.spatial.distance import squareform
 
 import bueg_core as bueg
 from bueg_core.data.examples import load_network
 from bueg_core.networks.measures import MEASURES
+from bueg_core.networks.summaries import bonferroni
 from tests.naive import centrality as naive
 from tests.paths import REFERENCE
 
@@ -110,3 +112,7 @@ def test_an_unrelated_column_is_named_and_takes_closeness_down_to_zero(bfi):
     assert (table.loc["closeness", "lower"] == 0).all()
     assert table.loc[("strength", "noise"), "lower"] == 0
     assert any("'noise'" in notice and "disconnected" in notice for notice in fit.notices)
+
+
+def test_the_critical_value_allows_for_the_number_of_tests():
+    assert bonferroni(0.95, 300) == pytest.approx(stats.norm.isf(0.025 / 300))
