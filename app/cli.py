@@ -11,7 +11,7 @@ import click
 import bueg_core as bueg
 from bueg_core import defaults
 
-PRIORS = {"spike-slab": "SpikeSlab", "lasso": "Lasso", "horseshoe": "Horseshoe", "flat": "Flat"}
+PRIORS = {"adaptive": "Adaptive", "spike-slab": "SpikeSlab", "lasso": "Lasso", "horseshoe": "Horseshoe", "flat": "Flat"}
 DEFAULT_PRIOR = next(flag for flag, name in PRIORS.items() if name == defaults.PRIOR)
 OUTPUT = click.Path(path_type=Path)
 

@@ -81,7 +81,10 @@ def _share_of_peak():
     peak, table = 2 * 10 * LANES * 1e8 / seconds(lambda: _multiply_adds(10**8, values)), []
     for nodes in (25, 50, 100):
         sample = Population([""] * nodes, np.zeros(nodes * (nodes - 1) // 2)).sample(1000, np.random.default_rng(1))
-        run, count = Run.start(GaussianSampler(sample, bueg.SpikeSlab()), LANES, 1), 10**7 // nodes**3
+        run, count = (
+            Run.start(GaussianSampler(sample, bueg.SpikeSlab(), sample.correlations), LANES, 1),
+            10**7 // nodes**3,
+        )
         each = seconds(lambda run=run, count=count: run.continued(count, 1, lambda *_: None), 5) / count / LANES
         rate = 4 * nodes**2 * (nodes - 1) / each  # four multiply-adds for each entry of the triangle, in each column
         table.append(

@@ -8,7 +8,7 @@ from .data.correlations import Correlations
 from .data.errors import DataError
 from .data.examples import load_example
 from .data.files.reading import read
-from .models.priors import Flat, Horseshoe, Lasso, SpikeSlab
+from .models.priors import Adaptive, Flat, Horseshoe, Lasso, SpikeSlab
 from .report.page import write_report
 from .report.tables import write_tables
 from .results.estimation import estimate
@@ -23,6 +23,7 @@ from .study.runner import run_study
 from .study.self_check import check_coverage
 
 __all__ = [
+    "Adaptive",
     "Correlations",
     "DataError",
     "Estimator",

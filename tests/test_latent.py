@@ -61,3 +61,14 @@ def test_an_edge_with_half_its_answers_missing_has_the_error_of_half_the_rows():
     rows = np.random.default_rng(1).standard_normal((4000, 2))
     rows[2000:, 1] = np.nan
     assert bueg.estimate(rows, seed=1).posterior.unshrunk.error[0] == pytest.approx(2000**-0.5, rel=0.1)
+
+
+def test_ordinal_thresholds_stay_right_when_gaps_depend_on_another_column():
+    """With the observed shares as thresholds, the edge comes out near .56."""
+    rng = np.random.default_rng(1)
+    latent = rng.multivariate_normal([0, 0], [[1, 0.6], [0.6, 1]], 20_000)
+    rows = np.digitize(latent, [-1, -0.3, 0.3, 1]).astype(float)
+    rows[rows[:, 0] >= 3, 1] = np.nan
+    fit = bueg.estimate(rows, ordinal=True, burn_in=40, draws=60, seed=1)
+    assert fit.edges()["estimate"][0] == pytest.approx(0.6, abs=0.015)
+    np.testing.assert_allclose(fit.run.sampler.scales[1].thresholds()[1:-1], [-1, -0.3, 0.3, 1], atol=0.04)

@@ -5,16 +5,22 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
+from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.spatial.distance import squareform
 
 import bueg_core as bueg
 from bueg_core.mcmc.convergence import bulk_diagnostics
+from bueg_core.models.clustering import cluster_items, factor_correlations
 from bueg_core.models.gaussian.precision import partial_correlations
 from bueg_core.models.gaussian.sandwich import sandwich_ratios
+from tests.naive import adaptive
 from tests.naive.sampler import lasso_draws
 from tests.paths import REFERENCE
 
-PRIORS = [bueg.SpikeSlab(), bueg.Lasso(), bueg.Horseshoe(), bueg.Flat()]
+PRIORS = [bueg.Adaptive(), bueg.SpikeSlab(), bueg.Lasso(), bueg.Horseshoe(), bueg.Flat()]
 
 
 def monte_carlo_error(fit):
@@ -83,6 +89,43 @@ def test_spike_and_slab_matches_integration_over_all_graphs(prior):
     draws = bueg.estimate(bueg.Correlations(correlations, n + 1), prior=prior, draws=20_000, seed=1).posterior.edges
     np.testing.assert_allclose((draws == 0).mean(axis=1), np.average(edges == 0, 0, weights), atol=0.012)
     np.testing.assert_allclose(draws.mean(axis=1), np.average(edges, 0, weights), atol=0.005)
+
+
+@pytest.mark.parametrize("prior", [bueg.Adaptive(), bueg.Adaptive(shape=3, rate=0.4), bueg.Adaptive(fixed=8)])
+def test_adaptive_matches_importance_sampling_from_its_prior(prior):
+    correlations = np.array([[1, 0.4, -0.25], [0.4, 1, -0.3], [-0.25, -0.3, 1]])
+    edges, rate, weights = adaptive.posterior(correlations, 60, prior, 1_500_000, np.random.default_rng(1))
+    fit = bueg.estimate(bueg.Correlations(correlations, 60), prior=prior, draws=40_000, seed=1)
+    draws = fit.posterior.edges
+    for summary, tolerance in [(lambda x: x == 0, 0.004), (lambda x: x, 0.002), (np.square, 0.0006)]:
+        np.testing.assert_allclose(summary(draws).mean(axis=1), np.average(summary(edges), 0, weights), atol=tolerance)
+    assert np.log(fit.shrinkage_trace().kept).mean() == pytest.approx(np.average(np.log(rate), 0, weights), abs=0.025)
+
+
+def test_adaptive_finds_the_clusters_and_the_reversed_items():
+    rng, home, key = np.random.default_rng(1), np.arange(12) % 3, np.array([1, 1, -1, -1] * 3)
+    rows = (rng.standard_normal((600, 3))[:, home] + rng.standard_normal((600, 12))) * key
+    mixture = bueg.estimate(rows, prior=bueg.Adaptive(), seed=1).run.groups[0].mixture
+    same_home = home[:, None] == home
+    for cluster, found in zip(mixture.cluster.T, mixture.key.T, strict=True):
+        np.testing.assert_array_equal(cluster[:, None] == cluster, same_home)
+        np.testing.assert_array_equal(np.outer(found, found)[same_home], np.outer(key, key)[same_home])
+
+
+@given(st.integers(2, 20), st.integers(0, 10**6))
+def test_clusters_start_as_scipys_average_linkage(nodes, seed):
+    rng = np.random.default_rng(seed)
+    correlations, count = np.corrcoef(rng.standard_normal((nodes, 30))), rng.integers(1, nodes + 1)
+    ours = cluster_items(correlations, count)
+    theirs = cut_tree(linkage(squareform(1 - abs(correlations), checks=False), "average"), count)[:, 0]
+    np.testing.assert_array_equal(ours[:, None] == ours, theirs[:, None] == theirs)
+
+
+def test_an_exact_factor_model_is_its_own_fit():
+    loadings = np.repeat(np.eye(3), 5, axis=0) * np.random.default_rng(1).choice([-0.8, 0.6, 0.7], (15, 1))
+    correlations = loadings @ (0.3 + 0.7 * np.eye(3)) @ loadings.T
+    np.fill_diagonal(correlations, 1)
+    np.testing.assert_allclose(factor_correlations(correlations), correlations, atol=0.003)
 
 
 @pytest.mark.parametrize("prior", PRIORS)

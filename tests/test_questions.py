@@ -103,8 +103,8 @@ def test_a_group_that_cannot_be_estimated_is_named(clean):
 def test_prior_sensitivity_marks_what_changes(clean):
     found = bueg.prior_sensitivity(clean, seed=1)
     edges = found.edges().set_index(["node_a", "node_b"])
-    assert len(found.priors) == 8
+    assert len(found.priors) == 11
     assert list(edges["Lasso"]) == list(squareform(bueg.estimate(clean, prior=bueg.Lasso(), seed=1).network()))
-    assert list(edges["changes"]) == [0 < count < 8 for count in (edges[list(found.priors)] != 0).sum(axis=1)]
+    assert list(edges["changes"]) == [0 < count < 11 for count in (edges[list(found.priors)] != 0).sum(axis=1)]
     assert sorted(found.ranks()["Flat"]) == [1, 2, 3, 4, 5, 6]
     assert "Flat" not in bueg.prior_sensitivity(clean[:40], draws=100).priors

@@ -10,6 +10,7 @@ from ...compute.lanes import Lanes, most, rows, splat, sqrt, where
 from ...compute.special import TINY, log
 from ...compute.triangle import edge_index, row_start
 from ...compute.variates import gamma_above_one, normal, uniform
+from ..priors.adaptive.mixture import Mixture, draw_level
 from .state import State
 
 NO_BAR = -1.0  # any squared z-score clears it
@@ -63,7 +64,7 @@ def _prepare(state: State, j: int, spiked: bool) -> None:
 
 
 @inner
-def _draw_edges(state: State, j: int, last: Lanes, pivot: Lanes) -> Lanes:
+def _draw_edges(state: State, mixture: Mixture | None, j: int, last: Lanes, pivot: Lanes) -> Lanes:
     """Draw β entry by entry, leave u in w, and return βᵀu."""
     p = len(state.k.diagonal)
     k_edges = rows(state.k.edges)
@@ -95,6 +96,11 @@ def _draw_edges(state: State, j: int, last: Lanes, pivot: Lanes) -> Lanes:
         edge = edge_index(i, j, p)
         old = k_edges[edge]
         pull = c * a_diagonal[i] * old - rows(state.s.edges)[edge] - c * u_i
+        if mixture is not None:
+            if i > j:  # each edge is in two columns, and a new level in one of them is enough
+                draw_level(mixture, state.prior, edge, i, j, pull, c * a_diagonal[i], rows(state.streams))
+                variance[i] = 1.0 / (c * a_diagonal[i] + rows(state.prior.edge_precision)[edge])
+            pull += rows(state.prior.edge_pull)[edge]
         mean = pull * variance[i]
         drawn = mean + sqrt(variance[i]) * noise[i]
         new = where(pull * mean > bar[i], drawn, 0.0)
@@ -113,8 +119,8 @@ def _draw_edges(state: State, j: int, last: Lanes, pivot: Lanes) -> Lanes:
 
 
 @inner
-def update_columns(state: State, weight: float, spiked: bool) -> None:
-    """One sweep over K, for a likelihood of `weight` degrees of freedom."""
+def update_columns(state: State, mixture: Mixture | None, weight: float, spiked: bool) -> None:
+    """One sweep over K, for a likelihood of `weight` degrees of freedom. A mixture draws its own zeros."""
     p = len(state.k.diagonal)
     w = rows(state.work.w)
     for i in range(p):
@@ -123,7 +129,7 @@ def update_columns(state: State, weight: float, spiked: bool) -> None:
     for j in range(p):
         pivot = _take_out(state, j, last)
         _prepare(state, j, spiked)
-        quadratic = _draw_edges(state, j, last, pivot)
+        quadratic = _draw_edges(state, mixture, j, last, pivot)
         rate = 0.5 * _column_weight(state, j)
         gamma = gamma_above_one(splat(0.5 * weight + 1.0), rows(state.streams)) / rate
         rows(state.k.diagonal)[j] = gamma + quadratic

@@ -1,6 +1,7 @@
 """What the data say without a prior: their correlations, and how precise those are."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +14,14 @@ from ...data.sample import Sample, standardise
 from ...mcmc.draws import Draws
 from ...mcmc.run import Run, Seed
 from ..priors import Lasso
+from .ordinal import Scale, completed_scale, observed_scale, set_bounds
 from .precision import partial_correlations, ridge_precision
 from .sampler import GaussianSampler
 from .sandwich import sandwich_ratios
 
 PILOT_SWEEPS = 120
 PILOT_LOOKS = range(65, PILOT_SWEEPS + 1, 5)
+CORRECTIONS = range(2, PILOT_LOOKS.start, 2)
 SANDWICH_CELLS = 130_000  # a small sample takes several completions, or κ would vary with the seed
 MOST_COMPLETIONS = 32
 LEAST_ANSWERED = 0.5  # scaling up the excess of a column with fewer answers would mostly scale up its noise
@@ -35,25 +38,37 @@ class Evidence:
     node_inflation: Floats  # of log(1 − R²)
 
 
-def _pilot(sample: Sample, ordinal: bool, seed: Seed, report: Report) -> tuple[Floats, list[Floats]]:
-    """The correlation matrices of many completions of the data, and the imputed answers of enough of them."""
-    sampler = GaussianSampler(sample, Lasso(), ordinal=ordinal)
+class Pilot(NamedTuple):
+    completions: Floats  # the correlation matrices of many completions of the data
+    imputations: list[Floats]  # the imputed answers of enough of them
+    scales: list[Scale] | None
+
+
+def _pilot(sample: Sample, ordinal: bool, seed: Seed, report: Report) -> Pilot:
+    """Its first half also corrects the ordinal thresholds for missing answers, by stochastic EM."""
+    assert sample.values is not None
+    scales = [observed_scale(column) for column in sample.values.T] if ordinal else None
+    sampler = GaussianSampler(sample, Lasso(), sample.correlations, scales=scales)
     run = Run.start(sampler, LANES, seed)
-    state, gaps, _ = run.groups[0]
+    state, gaps, answers, _ = run.groups[0]
     looks = []
     imputations: list[Floats] = []
-    wanted = min(max(SANDWICH_CELLS // (sample.n * len(sample.nodes)), 1), MOST_COMPLETIONS)
+    wanted = min(max(SANDWICH_CELLS // sample.values.size, 1), MOST_COMPLETIONS)
 
     def look(_: Draws, sweep: int) -> None:
         report(sweep, PILOT_SWEEPS)
+        if sweep in CORRECTIONS and answers and scales and sample.missing_cells:
+            latent = answers.latent.reshape(sample.n, len(scales), LANES)
+            scales[:] = [completed_scale(scale, latent[:, node]) for node, scale in enumerate(scales)]
+            set_bounds(answers, scales)
         if sweep in PILOT_LOOKS:
             looks.append(unpack(state.s) / sampler.weight)
             if gaps:
                 imputations.extend(gaps.imputed.T[: wanted - len(imputations)].copy())
 
-    chunk = PILOT_LOOKS.step if run.chunk >= PILOT_LOOKS.step else 1  # a chunk must end at every look
+    chunk = PILOT_LOOKS.step if run.chunk >= PILOT_LOOKS.step and not ordinal else 1  # one must end at every look
     replace(run, chunk=chunk).continued(PILOT_SWEEPS, 1, look)
-    return np.concatenate(looks), imputations
+    return Pilot(np.concatenate(looks), imputations, scales)
 
 
 def _completed_ratios(sample: Sample, imputations: list[Floats]) -> tuple[Floats, Floats]:
@@ -71,8 +86,10 @@ def _completed_ratios(sample: Sample, imputations: list[Floats]) -> tuple[Floats
     return 1 + (edges - 1) / both, 1 + (nodes - 1) / answered**2
 
 
-def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Seed, report: Report) -> Evidence:
-    """Missing and ordinal answers need a short pilot run, whose completions are combined by Rubin's rules."""
+def weigh(
+    sample: Sample, robust: bool, ordinal: bool, seed: Seed, report: Report
+) -> tuple[Evidence, list[Scale] | None]:
+    """Also the scales of ordinal answers. Those and missing ones need a pilot run, combined by Rubin's rules."""
     count, n = len(sample.nodes), sample.n
     edges: Floats = np.ones(edge_count(count))
     nodes: Floats = np.ones(count)
@@ -80,9 +97,9 @@ def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Seed, report: Repor
         if robust and sample.values is not None:
             edges, nodes = sandwich_ratios(sample.standardised(), sample.correlations)
         kappa = max(float(edges.mean()), 1.0)  # one edge's own ratio is too noisy to trust below the mean
-        return Evidence(n, sample.correlations, kappa, edges.clip(kappa), nodes.clip(1))
+        return Evidence(n, sample.correlations, kappa, edges.clip(kappa), nodes.clip(1)), None
 
-    completions, imputations = _pilot(sample, ordinal, seed, report)
+    completions, imputations, scales = _pilot(sample, ordinal, seed, report)
     correlations = completions.mean(axis=0)
     if n > count + 2:
         left, involved = tightest_set(correlations, n)
@@ -98,10 +115,11 @@ def weigh(sample: Sample, robust: bool, ordinal: bool, seed: Seed, report: Repor
     # Dividing S by κ does not widen the imputations' share of the variance, so the excess makes up for it.
     missing_information = float(np.mean(edge_loss / (1 + edge_loss)))
     excess = max(float(edges.mean()) - 1, 0.0)
-    return Evidence(
+    evidence = Evidence(
         n,
         correlations,
         kappa=1 + excess * (1 + missing_information),
         edge_inflation=edges.clip(1 + excess) * (1 + edge_loss),
         node_inflation=nodes.clip(1) * (1 + node_loss),
     )
+    return evidence, scales

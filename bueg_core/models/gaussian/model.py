@@ -88,7 +88,9 @@ def sample_posterior(
     def report_run(done: int, planned: int) -> None:
         report(pilot + done, pilot + planned)
 
-    evidence = weigh(sample, robust, ordinal, pilot_seed, report_pilot)
-    started = Run.start(GaussianSampler(sample, prior, evidence.kappa, ordinal), chains, main_seed)
+    evidence, scales = weigh(sample, robust, ordinal, pilot_seed, report_pilot)
+    started = Run.start(
+        GaussianSampler(sample, prior, evidence.correlations, evidence.kappa, scales), chains, main_seed
+    )
     run, converged = complete(started, burn_in, draws, workers, report_run)
     return Sampled(GaussianModel(prior, evidence), run, converged)

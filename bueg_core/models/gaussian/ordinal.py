@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...compute.arrays import Floats
+from ...compute.arrays import Floats, Integers
 from ...compute.compiling import inner
-from ...compute.lanes import lane_array, rows, splat, sqrt
+from ...compute.lanes import LANES, lane_array, rows, splat, sqrt
 from ...compute.variates import truncated_normal
 from .latent import Moments, new_moments, regress, update_scatter
 from .state import State
 
 UNBOUNDED = 30.0
+MISSING = -1
 BLOCK = 16  # rows handled together, so that their draws overlap in the processor
 
 
@@ -25,23 +26,61 @@ class Answers(NamedTuple):
     moments: Moments
 
 
-def bound_answers(values: Floats) -> Answers:
-    """Thresholds follow each column's observed shares, so any number of categories works, up to one a row."""
+class Scale(NamedTuple):
+    """One column's answers as categories from 0, with MISSING for no answer, and each category's share."""
+
+    category: Integers
+    shares: Floats
+
+    def thresholds(self) -> Floats:
+        """One more than there are categories."""
+        return _quantiles(np.append(0, np.cumsum(self.shares)))
+
+
+def _quantiles(shares: Floats) -> Floats:
     from scipy.special import ndtri
 
-    count, nodes = values.shape
-    lower, upper = np.full((count, nodes), -UNBOUNDED), np.full((count, nodes), UNBOUNDED)
-    start = np.zeros((count, nodes))
-    for node, column in enumerate(values.T):
-        given = ~np.isnan(column)
-        _, category, counts = np.unique(column[given], return_inverse=True, return_counts=True)
-        shares = np.concatenate([[0], np.cumsum(counts)]) / given.sum()
-        thresholds = ndtri(shares).clip(-UNBOUNDED, UNBOUNDED)
-        lower[given, node], upper[given, node] = thresholds[category], thresholds[category + 1]
-        start[given, node] = ndtri((shares[:-1] + shares[1:]) / 2)[category]
-    return Answers(
-        lower, upper, lane_array(start.size, start.reshape(-1, 1)), lane_array(BLOCK), new_moments(count, nodes)
-    )
+    return ndtri(shares.clip(0, 1)).clip(-UNBOUNDED, UNBOUNDED)
+
+
+def observed_scale(column: Floats) -> Scale:
+    """Any number of categories works, up to one a row."""
+    given = ~np.isnan(column)
+    category = np.full(len(column), MISSING)
+    _, category[given], counts = np.unique(column[given], return_inverse=True, return_counts=True)
+    return Scale(category, counts / given.sum())
+
+
+def completed_scale(scale: Scale, latent: Floats) -> Scale:
+    """The shares among all participants, with each missing answer where its latent values (rows × lanes) put it.
+
+    The observed shares are biased when those who skip an item differ from those who answer it.
+    """
+    absent = scale.category == MISSING
+    imputed = np.searchsorted(scale.thresholds()[1:-1], latent[absent].ravel())
+    counts = np.bincount(scale.category[~absent]) + np.bincount(imputed, minlength=len(scale.shares)) / LANES
+    return Scale(scale.category, counts / len(absent))
+
+
+def set_bounds(answers: Answers, scales: list[Scale]) -> None:
+    for node, scale in enumerate(scales):
+        thresholds = scale.thresholds()
+        absent = scale.category == MISSING
+        answers.lower[:, node] = np.where(absent, -UNBOUNDED, thresholds[scale.category])
+        answers.upper[:, node] = np.where(absent, UNBOUNDED, thresholds[scale.category + 1])
+
+
+def bound_answers(scales: list[Scale]) -> Answers:
+    """Latent values start in the middle of their categories."""
+    shape = len(scales[0].category), len(scales)
+    start = np.empty(shape)
+    for node, scale in enumerate(scales):
+        middles = _quantiles(np.cumsum(scale.shares) - scale.shares / 2)
+        start[:, node] = np.where(scale.category == MISSING, 0.0, middles[scale.category])
+    latent = lane_array(start.size, start.reshape(-1, 1))
+    answers = Answers(np.empty(shape), np.empty(shape), latent, lane_array(BLOCK), new_moments(*shape))
+    set_bounds(answers, scales)
+    return answers
 
 
 @inner

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ... import defaults
+from ...compute.arrays import Floats
 from ...compute.lanes import LANES
 from ...compute.triangle import edge_count
 from ...data.errors import DataError
@@ -14,14 +15,18 @@ from ...mcmc.draws import Draws, Quantities
 from ...mcmc.sampler import Stretch
 from ...networks.paths import path_measures
 from ..priors import Prior
+from ..priors.adaptive.mixture import Mixture, new_mixture
+from ..priors.variables import Update
 from . import sweeps
 from .missing import Gaps, find_gaps
-from .ordinal import Answers, bound_answers
+from .ordinal import Answers, Scale, bound_answers
+from .precision import ridge_precision
 from .state import State, dispersed_state, refresh
 
 EDGE_DRAW_WORK = 25  # drawing a random number costs about this many multiply-adds
 CELL_DRAW_WORK = 50
-SECONDS_PER_WORK = 1.2e-9
+SECONDS_PER_WORK = 1.5e-9
+START_RATE = 30.0  # the adaptive prior's λ, for small edges of about .05
 RAN_OFF = (
     "The data hold too little to keep the network finite: some columns all but determine each other. "
     "Use the Lasso prior, fewer columns or more rows."
@@ -32,6 +37,7 @@ class Chains(NamedTuple):
     state: State
     gaps: Gaps | None
     answers: Answers | None
+    mixture: Mixture | None
 
 
 def gaussian_quantities(nodes: int) -> Quantities:
@@ -67,8 +73,9 @@ def sampler_is_loaded() -> bool:
 class GaussianSampler:
     sample: Sample
     prior: Prior
+    correlations: Floats  # the best that is known of them, on the latent scale if answers are ordinal
     kappa: float = 1.0
-    ordinal: bool = False
+    scales: list[Scale] | None = None  # each column's, if answers are ordinal
 
     @property
     def weight(self) -> float:
@@ -81,14 +88,21 @@ class GaussianSampler:
 
     @property
     def sweep_work(self) -> int:
-        return _sweep_work(self.sample, self.ordinal)
+        return _sweep_work(self.sample, self.scales is not None)
 
     def start(self, rng: np.random.Generator) -> Chains:
         sample = self.sample
-        state = dispersed_state(sample.correlations, self.weight, rng)
-        if self.ordinal and sample.values is not None:
-            return Chains(state, gaps=None, answers=bound_answers(sample.values))
-        return Chains(state, gaps=find_gaps(sample.standardised()) if sample.missing_cells else None, answers=None)
+        recipe = self.prior.recipe()
+        mixture = None
+        shrinkage = 1.0
+        if recipe.update == Update.ADAPTIVE:
+            mixture = new_mixture(self.correlations, ridge_precision(self.correlations, sample.n))
+            shrinkage = recipe.fixed or START_RATE
+        state = dispersed_state(sample.correlations, self.weight, shrinkage, rng)
+        if self.scales is not None:
+            return Chains(state, gaps=None, answers=bound_answers(self.scales), mixture=mixture)
+        gaps = find_gaps(sample.standardised()) if sample.missing_cells else None
+        return Chains(state, gaps=gaps, answers=None, mixture=mixture)
 
     def advance(self, chains: Chains, stretch: Stretch, draws: Draws) -> None:
         arrays = draws.stored | draws.monitors

@@ -15,7 +15,7 @@ SPARE_START_ROWS = 10
 
 
 class Work(NamedTuple):
-    """Lane arrays with a row a node, which column.py explains. Nothing in them outlives a sweep."""
+    """Lane arrays with a row a node, which column.py explains, and a matrix. Nothing in them outlives a sweep."""
 
     w: Floats
     column: Floats  # column j of the inverse
@@ -27,6 +27,7 @@ class Work(NamedTuple):
     beta: Floats
     scale: Floats  # for recording a sweep
     strength: Floats
+    trial: Symmetric  # for rescale.py
 
 
 class State(NamedTuple):
@@ -48,6 +49,10 @@ def refresh(state: State) -> None:
     state.log_det[:] = np.linalg.slogdet(precision)[1]
 
 
+def _blank(nodes: int) -> Symmetric:
+    return Symmetric(lane_array(edge_count(nodes)), lane_array(nodes))
+
+
 def _simulated_precisions(correlations: Floats, rng: np.random.Generator) -> Floats:
     nodes = len(correlations)
     # Pairwise correlations, and those of fewer rows than nodes, are not positive definite.
@@ -58,18 +63,19 @@ def _simulated_precisions(correlations: Floats, rng: np.random.Generator) -> Flo
     return np.linalg.inv(simulated @ simulated.transpose(0, 2, 1) / size)
 
 
-def dispersed_state(correlations: Floats, weight: float, rng: np.random.Generator) -> State:
+def dispersed_state(correlations: Floats, weight: float, shrinkage: float, rng: np.random.Generator) -> State:
     """Chains that start far apart, each at the network of a small simulated sample. S is `weight` × `correlations`."""
     nodes = len(correlations)
     streams = new_streams(rng)
+    vectors = {name: lane_array(nodes) for name in Work._fields if name != "trial"}
     state = State(
         k=pack(_simulated_precisions(correlations, rng)),
-        c=Symmetric(lane_array(edge_count(nodes)), lane_array(nodes)),
+        c=_blank(nodes),
         s=pack(weight * correlations[None]),
         log_det=lane_array(1),
-        prior=new_variables(edge_count(nodes)),
+        prior=new_variables(edge_count(nodes), shrinkage),
         streams=streams,
-        work=Work(*(lane_array(nodes) for _ in Work._fields)),
+        work=Work(**vectors, trial=_blank(nodes)),
     )
     refresh(state)
     return state

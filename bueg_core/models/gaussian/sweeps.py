@@ -10,11 +10,16 @@ from ...mcmc.draws import record
 from ...mcmc.sampler import Stretch
 from ...networks.measures import add_to_strengths
 from ..priors import update_prior
+from ..priors.adaptive.mixture import Mixture
+from ..priors.adaptive.structure import follow_rate, move_nodes, update_rate, update_weights
 from ..priors.variables import Recipe
 from .column import update_columns
 from .missing import Gaps, impute
 from .ordinal import Answers, draw_latent
+from .rescale import rescale
 from .state import State
+
+SETTLING_SWEEPS = 10  # until the edges have left their start, they would only scatter the clusters
 
 
 class Records(NamedTuple):
@@ -52,11 +57,25 @@ def _observe(state: State, records: Records, stretch: Stretch, sweep: int) -> No
     record(records.shrinkage, 0, sweep, stretch.group, rows(state.prior.shrinkage)[0])
 
 
+@inner
+def _adapt(state: State, mixture: Mixture, recipe: Recipe, weight: float, sweep: int) -> None:
+    """The clusters and λ take turns, since both change slowly beside the edges."""
+    streams = rows(state.streams)
+    if sweep % 2 == 0:
+        move_nodes(mixture, streams)
+        update_weights(mixture, streams)
+    elif recipe.fixed == 0.0:
+        update_rate(recipe, state.k, mixture, state.prior, streams)
+        rescale(state, mixture, recipe, weight)
+        follow_rate(mixture, state.prior)
+
+
 @kernel
 def advance(
     state: State,
     gaps: Gaps | None,
     answers: Answers | None,
+    mixture: Mixture | None,
     weight: float,
     recipe: Recipe,
     stretch: Stretch,
@@ -67,6 +86,11 @@ def advance(
             impute(state, gaps, weight)
         if answers is not None:
             draw_latent(state, answers, weight)
-        update_prior(recipe, state.k, state.prior, rows(state.streams))
-        update_columns(state, weight, recipe.spiked)
+        if mixture is None:
+            update_prior(recipe, state.k, state.prior, rows(state.streams))
+            update_columns(state, mixture, weight, recipe.spiked)
+        else:
+            update_columns(state, mixture, weight, False)
+            if sweep >= SETTLING_SWEEPS:
+                _adapt(state, mixture, recipe, weight, sweep)
         _observe(state, records, stretch, sweep)

@@ -5,6 +5,7 @@ from ...compute.compiling import inner
 from ...compute.lanes import Rows
 from ...compute.triangle import Symmetric
 from . import horseshoe, lasso, spike_slab
+from .adaptive import Adaptive
 from .flat import Flat
 from .horseshoe import Horseshoe
 from .lasso import Lasso
@@ -15,6 +16,7 @@ from .variables import Recipe, Update, Variables
 __all__ = [
     "DEFAULT_PRIOR",
     "PRIORS",
+    "Adaptive",
     "Flat",
     "Horseshoe",
     "Lasso",
@@ -26,7 +28,7 @@ __all__ = [
     "update_prior",
 ]
 
-PRIORS: dict[str, type[Prior]] = {kind.__name__: kind for kind in (SpikeSlab, Lasso, Horseshoe, Flat)}
+PRIORS: dict[str, type[Prior]] = {kind.__name__: kind for kind in (Adaptive, SpikeSlab, Lasso, Horseshoe, Flat)}
 DEFAULT_PRIOR = PRIORS[defaults.PRIOR]()
 
 
@@ -44,7 +46,7 @@ def kind_of(prior: Prior) -> type[Prior]:
 
 @inner
 def update_prior(recipe: Recipe, k: Symmetric, variables: Variables, streams: Rows) -> None:
-    """Redraw the prior's variables, given K."""
+    """Redraw the prior's variables, given K. The adaptive prior needs the likelihood too, and has its own steps."""
     if recipe.update == Update.SPIKE_SLAB:
         spike_slab.update(recipe, k, variables, streams)
     elif recipe.update == Update.LASSO:

@@ -21,6 +21,8 @@ class Prior:
     """The symbol of its global scale, if it has one."""
     spiked: ClassVar[bool] = False
     """Whether an edge can be exactly 0."""
+    by_sign: ClassVar[bool] = False
+    """Whether edges are posterior means, kept by the probability of their sign, in place of the paper's rules."""
 
     def recipe(self) -> Recipe:
         return Recipe(self.update.value, self.spiked)

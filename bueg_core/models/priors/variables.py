@@ -14,6 +14,7 @@ class Update(IntEnum):
     LASSO = auto()
     HORSESHOE = auto()
     SPIKE_SLAB = auto()
+    ADAPTIVE = auto()
 
 
 class Recipe(NamedTuple):
@@ -27,9 +28,10 @@ class Recipe(NamedTuple):
 
 
 class Variables(NamedTuple):
-    """Lane arrays. The first two have a row an edge, and the others one row."""
+    """Lane arrays. The first three have a row an edge, and the others one row."""
 
-    edge_precision: Floats  # given these variables, an edge of K is normal around 0 with this precision
+    edge_precision: Floats  # given these variables, an edge of K is normal with this precision
+    edge_pull: Floats  # and this mean times the precision
     edge_auxiliary: Floats  # free for the prior
     shrinkage: Floats  # λ, or τ for the horseshoe
     diagonal_rate: Floats  # δ: a diagonal entry k has prior density ∝ exp(−δ·k / 2)
@@ -37,11 +39,12 @@ class Variables(NamedTuple):
     auxiliary: Floats  # free for the prior
 
 
-def new_variables(edges: int) -> Variables:
+def new_variables(edges: int, shrinkage: float) -> Variables:
     return Variables(
         edge_precision=lane_array(edges),
+        edge_pull=lane_array(edges),
         edge_auxiliary=lane_array(edges, 1.0),
-        shrinkage=lane_array(1, 1.0),
+        shrinkage=lane_array(1, shrinkage),
         diagonal_rate=lane_array(1),
         spike_odds=lane_array(1),
         auxiliary=lane_array(1, 1.0),
