@@ -129,6 +129,12 @@ def serve(port: int, workshop: bool, show: bool) -> None:
     show_default=True,
     help="span, paper, simple, shift, edge_weights or one of its variants.",
 )
+@click.option(
+    "--certainty",
+    type=float,
+    help=f"Keep an edge when its sign has this probability.  [default: {defaults.CERTAINTY} under the adaptive prior]",
+)
+@click.option("--relative", is_flag=True, help="Print each node's centralities minus the average node's.")
 @click.option("--communities", type=click.Choice(["prefix", "detect"]), help="Add the bridge measures.")
 @click.option("--out", type=OUTPUT, help="Write the tables: CSV files in this folder, or one .xlsx workbook.")
 @click.option("--report", type=OUTPUT, help="Write an HTML report.")
@@ -137,6 +143,8 @@ def fit(
     file: Path,
     method: str | None,
     level: float,
+    certainty: float | None,
+    relative: bool,
     communities: str | None,
     out: Path | None,
     report: Path | None,
@@ -144,20 +152,24 @@ def fit(
     **options: Any,
 ) -> None:
     """Estimate the network of FILE and print its centralities."""
-    from bueg_core.toolkit.export import TABLE_NAMES
-    from bueg_core.toolkit.fitting import cautions_for, method_for, tail
+    from bueg_core.toolkit.export import DRAWN_NOTE, TABLE_NAMES
+    from bueg_core.toolkit.fitting import cautions_for, checked_certainty, method_for, tail
 
     with _plain_errors():
         _ = method_for(method, "strength"), tail(level)
+        if certainty is not None:
+            checked_certainty(certainty)
         targets = [report, save, out, *([out / f"{name}.csv" for name in TABLE_NAMES] if out else [])]
         if file.resolve() in [target.resolve() for target in targets if target]:
             raise ValueError(f"That would write over '{file}' itself. Choose another place for the results.")
         result = _opened(file, options) if file.suffix.lower() == ".bueg" else _estimated(file, **options)
-        table = result.centrality(method, level, communities)
+        result = result.with_certainty(certainty)
+        table = result.centrality(method, level, communities, relative)
         click.echo(repr(result))
         for caution in cautions_for(method):
             click.echo(f"Note: {caution}")
         click.echo(f"\n{table.to_string(index=False, float_format='{:.4g}'.format)}")
+        click.echo(f"\n{DRAWN_NOTE}")
         if save:
             bueg.save(result, save)
         if out:

@@ -55,6 +55,12 @@ class Settings(param.Parameterized):
         label="Interval level",
         doc="How often it holds",
     )
+    certainty = param.Selector(
+        default=defaults.CERTAINTY,
+        objects={f"{share:.0%}": share for share in (0.7, 0.8, 0.9, 0.95, 0.99)},
+        label="Edge certainty",
+        doc="Of a drawn edge's sign",
+    )
     burn_in = param.Integer(defaults.BURN_IN, bounds=(0, 20_000), step=50, label="Burn-in", doc="Sweeps set aside")
     draws = param.Selector(
         objects={"Automatic": 0} | {f"{count:,}": count for count in (2000, 10_000, 40_000, 100_000)},
@@ -83,6 +89,10 @@ class Settings(param.Parameterized):
     def has_rate(self) -> bool:
         return issubclass(PRIORS[self.prior], RatePrior)
 
+    @property
+    def keeps_by_sign(self) -> bool:
+        return PRIORS[self.prior].by_sign
+
     def chosen_prior(self) -> Prior:
         numbers = (self.shape, self.rate, self.fixed or None) if self.has_rate else ()
         return PRIORS[self.prior](*numbers)
@@ -92,7 +102,7 @@ class Settings(param.Parameterized):
         return shared | {"prior": self.chosen_prior(), "draws": self.draws // defaults.CHAINS or None}
 
     def default_values(self) -> dict[str, Any]:
-        return {name: self.param[name].default for name in PAPER}
+        return {name: self.param[name].default for name in (*PAPER, "certainty")}
 
     def values_of(self, settings: FitSettings) -> dict[str, Any]:
         """The widgets' values for a saved fit's settings, as far as the widgets reach."""

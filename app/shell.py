@@ -24,7 +24,7 @@ VIEWS = dict(zip(PAGES, (Explore, Data, Compare, Check, Learn, Export, help_page
 
 def dashboard() -> Viewable:
     store = Store()
-    link_to_address(store, "page", "burn_in", *SAMPLING, *SUMMARY)
+    link_to_address(store, "page", "burn_in", "certainty", *SAMPLING, *SUMMARY)
     store.start()
     if pn.state.curdoc and pn.state.curdoc.session_context:
         pn.state.curdoc.theme = Theme(json={"attrs": {"Axis": {}, "Plot": {}}})  # or the page restyles the plots

@@ -43,10 +43,22 @@ class Store(Settings):
         """Estimate now, and again whenever an input changes. `wait` makes the first fit, or its error, come at once."""
         self.use(self.source)
         self.param.watch(lambda *_: self._estimate(), list(INPUTS))
+        self.param.watch(lambda _: self._reselect(), "certainty")
         self._estimate(wait)
 
     def use(self, source: Source) -> None:
-        self.param.update(source=source, **(self.values_of(source.fit.settings) if source.fit else {}))
+        values = self.values_of(source.fit.settings) if source.fit else {}
+        if source.fit and source.fit.certainty in self.param.certainty.objects:
+            values["certainty"] = source.fit.certainty
+        self.param.update(source=source, **values)
+
+    def _selected(self, fit: bueg.Fit) -> bueg.Fit:
+        """With the edges that the visitor's certainty keeps. The other priors have the paper's rule."""
+        return fit.with_certainty(self.certainty) if fit.settings["prior"].by_sign else fit
+
+    def _reselect(self) -> None:
+        if self.fit is not None:
+            self.fit = self._selected(self.fit)
 
     def _inputs(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in INPUTS}
@@ -79,7 +91,7 @@ class Store(Settings):
             self.places, self._shown = result.places, inputs
             known = self.selection and set(self.selection) <= set(result.fit.nodes)
             selection = self.selection if known else list(telling_edge(result.fit))
-            self.param.update(fit=result.fit, stale=False, selection=selection, comparison=None)
+            self.param.update(fit=self._selected(result.fit), stale=False, selection=selection, comparison=None)
 
         if inputs == self._shown:
             self.desk.drop("fit")
@@ -134,4 +146,4 @@ class Store(Settings):
             fitting = estimate_lines(self.fit, source.data_expression)
         if self.comparison:
             fitting.append(f"groups = bueg.compare_groups(data, by={self.comparison.by!r}, **fit.settings)")
-        return python_lines(fitting, self.method, self.level, self.measure, self.shown_communities)
+        return python_lines(fitting, self.fit.certainty, self.method, self.level, self.measure, self.shown_communities)

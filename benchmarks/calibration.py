@@ -16,7 +16,8 @@ from bueg_core.compute.triangle import as_matrix
 from bueg_core.compute.workers import parallel_map, single_threaded_algebra
 from bueg_core.networks.measures import BRIDGE_MEASURES, measure_networks
 from bueg_core.study.metrics import holds
-from bueg_core.study.networks import Population, of_network, population
+from bueg_core.study.networks import Population, of_network
+from bueg_core.study.populations import population
 
 QUIET = {"workers": 1, "progress": False, "missing_values": [], "draws": 500}
 

@@ -1,7 +1,7 @@
 """The default of every setting. This module imports nothing, so that the command line's help can read it at once."""
 
 # Sampling
-PRIOR = "SpikeSlab"
+PRIOR = "Adaptive"
 SHAPE = 1.0  # of λ's Gamma hyperprior
 RATE = 0.01
 CHAINS = 8
@@ -14,6 +14,7 @@ MISSING = "impute"
 # Summaries
 METHOD = "span"
 LEVEL = 0.95
+CERTAINTY = 0.9
 COMMUNITIES = "detect"
 
 # Classical methods
@@ -27,4 +28,4 @@ STUDY_SIZE = 300
 STUDY_REPLICATIONS = 100
 STUDY_SEED = 1
 PAPER_REPLICATIONS = 1000
-CHECK_REPLICATIONS = 200
+CHECK_REPLICATIONS = 60  # of each truth

@@ -21,6 +21,7 @@ class Topic(StrEnum):
     FEW_ROWS = auto()
     NOT_NORMAL = auto()
     DISCONNECTED = auto()
+    DRAWN_APART = auto()
     UNGROUPED_ROWS = auto()
     PRIOR_LEFT_OUT = auto()
 

@@ -7,7 +7,7 @@ from sklearn.covariance import graphical_lasso
 import bueg_core as bueg
 from bueg_core.data.examples import load_network
 from bueg_core.models.gaussian.precision import partial_correlations
-from bueg_core.study.networks import population
+from bueg_core.study.populations import population
 from tests.paths import REFERENCE
 
 

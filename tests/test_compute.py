@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import bueg_core as bueg
 from bueg_core.compute.progress import silent
-from bueg_core.study.networks import population
+from bueg_core.study.populations import population
 from bueg_core.study.replication import Task
 from bueg_core.study.runner import run_tasks
 from tests.paths import ROOT

@@ -99,11 +99,22 @@ def test_a_refusal_or_a_cancel_puts_the_settings_back(store, monkeypatch):
     assert until(lambda: not store.stale)
     fit, store.prior = store.fit, "Flat"
     assert until(lambda: not store.stale)
-    assert (store.prior, store.fit) == ("SpikeSlab", fit)
+    assert (store.prior, store.fit) == ("Adaptive", fit)
     assert "Flat prior needs" in store.desk.problem
     store.param.update(draws=100_000, ordinal=True)
     store.desk.cancel()
     assert (store.draws, store.ordinal, store.stale, store.fit) == (0, False, False, fit)
+
+
+def test_the_certainty_moves_the_edges_without_a_new_run_and_only_under_its_prior(store):
+    before, store.certainty = store.fit, 0.99
+    assert store.fit.draws is before.draws and not store.stale
+    exec(store.script(), names := {})
+    pd.testing.assert_frame_equal(names["edges"], before.edges(certainty=0.99))
+    pd.testing.assert_frame_equal(store.fit.edges(), names["edges"])
+    for store.prior, certainty in [("Lasso", None), ("Adaptive", 0.99)]:
+        assert until(lambda: not store.stale)
+        assert store.fit.certainty == certainty
 
 
 def test_an_examples_default_fit_is_computed_once(store):

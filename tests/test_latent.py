@@ -6,7 +6,7 @@ import pytest
 
 import bueg_core as bueg
 from bueg_core.models.gaussian.precision import implied_precision
-from bueg_core.study.networks import population
+from bueg_core.study.populations import population
 from tests.paths import REFERENCE
 
 

@@ -9,7 +9,8 @@ from scipy.stats import rankdata
 import bueg_core as bueg
 from bueg_core.networks.measures import MEASURES
 from bueg_core.results.communities import prefix
-from bueg_core.study.networks import Population, population
+from bueg_core.study.networks import Population
+from bueg_core.study.populations import population
 
 
 @pytest.fixture(scope="module")

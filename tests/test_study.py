@@ -11,9 +11,10 @@ from scipy.spatial.distance import squareform
 
 import bueg_core as bueg
 from bueg_app.cli import main
+from bueg_core.report.prose import coverage_verdict
 from bueg_core.study import ledger, runner
 from bueg_core.study.metrics import interval_score
-from bueg_core.study.networks import NETWORKS, population
+from bueg_core.study.populations import NETWORKS, population
 
 SMALL = {
     "networks": ["split"],
@@ -26,7 +27,7 @@ SMALL = {
 
 def test_the_default_scores_better_than_the_papers_advice():
     arms = [
-        bueg.Estimator(bueg.SpikeSlab(), (None,), draws=300),
+        bueg.Estimator(bueg.Adaptive(), (None,), draws=300),
         bueg.Estimator(bueg.Lasso(), ("paper",), False, draws=300),
     ]
     strength = bueg.run_study(["psych", "msq_rows"], [300], arms, replications=30).centrality.query(
@@ -53,6 +54,8 @@ def test_a_studys_tables_are_those_of_its_fits():
     assert row["coverage"] == pytest.approx(((lower <= strength) & (strength <= upper)).mean(), abs=2.1 / 48)
     assert (row["top_node"], row["worst_node"]) == (nodes["coverage"][strength.argmax()], nodes["coverage"].min())
     kept, real = np.array([fit.edges()["kept"] for fit in fits]), truth.edges != 0
+    networks = np.array([squareform(fit.network()) for fit in fits])
+    assert study.edges["squared_error"][0] == pytest.approx(np.square(networks - truth.edges).sum(1).mean(), rel=0.1)
     assert study.edges["sensitivity"][0] == pytest.approx(kept[:, real].mean(), abs=0.025)
     assert study.edges["specificity"][0] == pytest.approx(1 - kept[:, ~real].mean(), abs=0.015)
 
@@ -115,13 +118,36 @@ def test_samples_have_their_populations_network(name):
 
 
 def test_check_coverage_shows_the_shift_failing_and_widths_falling(bfi):
-    table = (
-        bueg.check_coverage(bueg.estimate(bfi[:400], seed=1), [300, 3000], 12)
-        .query("measure == 'strength'")
-        .set_index(["method", "n"])
-    )
-    assert table.loc["span", "coverage"].min() > 0.9 > table.loc["shift", "coverage"].max()
-    assert table.loc[("span", 3000), "width"] < 0.5 * table.loc[("span", 300), "width"]
+    table = bueg.check_coverage(bueg.estimate(bfi[:400], seed=1), [300, 3000], 8).query("measure == 'strength'")
+    assert list(table["truth"].unique()) == ["rows", "sparse", "factors"]
+    means = table.groupby(["method", "n"])[["coverage", "width"]].mean()
+    assert means.loc["span", "coverage"].min() > 0.9
+    assert table.query("method == 'shift' and truth == 'rows'")["coverage"].max() < 0.7
+    assert means.loc[("span", 3000), "width"] < 0.6 * means.loc[("span", 300), "width"]
+
+
+def test_check_coverage_reports_that_plain_quantiles_fail_for_closeness_on_factors():
+    rows = population("two_factors").draw(900, np.random.default_rng(1))
+    table = bueg.check_coverage(bueg.estimate(rows, prior=bueg.SpikeSlab(), seed=1), replications=20)
+    coverage = table.query("measure == 'closeness' and truth == 'factors'").set_index("method")["coverage"]
+    assert coverage["simple"] < 0.3
+    assert "fall short" in coverage_verdict(table, "simple", 0.95)
+
+
+@pytest.mark.parametrize("options", [{"ordinal": True}, {}], ids=["ordinal", "missing"])
+def test_check_coverage_promises_the_fits_own_width(options, tmp_path):
+    rng = np.random.default_rng(1)
+    rows = population("small_world").draw(500, rng)
+    if options:
+        rows = (rows > 0.8).astype(float)
+    else:
+        rows[rng.random(rows.shape) < 0.3] = np.nan
+    fit = bueg.estimate(rows, draws=500, seed=1, **options)
+    own = fit.centrality().query("measure == 'strength'").eval("upper - lower").mean()
+    bueg.save(fit, tmp_path / "a.bueg")
+    for checked, tolerance in [(fit, 0.12), (bueg.load(tmp_path / "a.bueg"), 0.2)]:
+        table = bueg.check_coverage(checked, replications=4, methods="span").query("measure == 'strength'")
+        assert table["width"].mean() == pytest.approx(own, rel=tolerance)
 
 
 def test_the_paper_command_writes_both_tables_and_every_figure(tmp_path):

@@ -9,7 +9,8 @@ from scipy import stats
 from scipy.spatial.distance import squareform
 
 import bueg_core as bueg
-from bueg_core.study.networks import Population, population
+from bueg_core.study.networks import Population
+from bueg_core.study.populations import population
 from tests.naive.centrality import centralities
 from tests.naive.span import MEASURES, Twin, ends, widened
 
@@ -21,7 +22,9 @@ CASES = {
 }
 
 
-@pytest.fixture(scope="module", params=[(case, prior) for case in CASES for prior in ("SpikeSlab", "Lasso")], ids=str)
+@pytest.fixture(
+    scope="module", params=[(case, prior) for case in CASES for prior in ("Adaptive", "SpikeSlab", "Lasso")], ids=str
+)
 def pair(request):
     case, prior = request.param
     fit = bueg.estimate(CASES[case](), prior=getattr(bueg, prior)(), draws=251, missing_values=[], seed=1)
@@ -32,12 +35,17 @@ def test_edges(pair):
     fit, twin = pair
     table = fit.edges(0.8)
     assert list(zip(table["node_a"], table["node_b"], strict=True)) == list(combinations(fit.nodes, 2))
-    sure = np.maximum((twin.edges > 0).mean(axis=0), (twin.edges < 0).mean(axis=0))
-    expected = [twin.modes, *twin.edge_bounds(0.8), twin.edges.mean(axis=0), twin.edges.std(axis=0, ddof=1), sure]
+    expected = [
+        twin.estimates,
+        *twin.edge_bounds(0.8),
+        twin.edges.mean(axis=0),
+        twin.edges.std(axis=0, ddof=1),
+        twin.p_sign,
+    ]
     np.testing.assert_allclose(table[[*BOUNDS, "mean", "sd", "p_sign"]].T, expected, atol=1e-6)
     np.testing.assert_array_equal(table["kept"], twin.kept)
-    np.testing.assert_allclose(fit.network(), squareform(twin.modes * twin.kept), atol=1e-6)
-    np.testing.assert_allclose(fit.network(pruned=False), squareform(twin.modes), atol=1e-6)
+    np.testing.assert_allclose(fit.network(), squareform(twin.estimates * twin.kept), atol=1e-6)
+    np.testing.assert_allclose(fit.network(pruned=False), squareform(twin.estimates), atol=1e-6)
 
 
 @pytest.mark.parametrize("measure", MEASURES)
@@ -46,6 +54,17 @@ def test_span(pair, measure):
     table = fit.centrality().query("measure == @measure")
     assert list(table["node"]) == fit.nodes
     np.testing.assert_allclose(table[BOUNDS], twin.centrality(measure), atol=1e-6)
+    drawn = centralities(squareform(twin.estimates * twin.kept))[:, MEASURES.index(measure)]
+    np.testing.assert_allclose(table["drawn"], drawn, atol=1e-6)
+
+
+@pytest.mark.parametrize("measure", ["strength", "closeness", "expected_influence"])
+def test_relative(pair, measure):
+    fit, twin = pair
+    table = fit.centrality(relative=True).query("measure == @measure")
+    own = fit.centrality().query("measure == @measure")
+    np.testing.assert_allclose(table[BOUNDS], twin.relative(measure), atol=1e-5)
+    np.testing.assert_allclose(table["drawn"], own["drawn"] - own["drawn"].mean(), atol=1e-9)
 
 
 @pytest.mark.parametrize("measure", ["strength", "closeness", "expected_influence"])
@@ -60,9 +79,7 @@ def test_ranks(pair, measure):
 @pytest.mark.parametrize("measure", ["strength", "expected_influence"])
 def test_differences(pair, measure):
     fit, twin = pair
-    table = fit.differences(measure).head(12)
-    ends_of = [map(fit.nodes.index, names) for names in zip(table["node_a"], table["node_b"], strict=True)]
-    expected = np.array([twin.difference(measure, *places) for places in ends_of])
+    table, expected = fit.differences(measure), twin.differences(measure)
     np.testing.assert_allclose(table[BOUNDS], expected[:, :3], atol=1e-5)
     np.testing.assert_allclose(table["p_greater"], expected[:, 3], atol=0.0011)
 
@@ -144,8 +161,7 @@ def test_group_intervals(groups):
     np.testing.assert_allclose(comparison.centrality().head(12)[BOUNDS], expected, atol=1e-5)
 
     totals = [abs(twin.edges).sum(axis=1) for twin in (a, b)]
-    gaps = np.abs(a.anchors).sum(1) - np.median(totals[0]) - np.abs(b.anchors).sum(1) + np.median(totals[1])
-    expected = widened(totals[0] - totals[1], gaps, 0.95)
+    expected = widened(totals[0] - totals[1], gaps.sum(axis=0) / 2, 0.95)
     np.testing.assert_allclose(comparison.total_strength()[BOUNDS], [expected], atol=1e-5)
 
 

@@ -2,6 +2,7 @@
 
 from .causes import Causes
 from .chains import Chains
+from .clusters import Clusters
 from .conditioning import Conditioning
 from .folding import Folding
 from .holding import Holding
@@ -10,5 +11,5 @@ from .matrices import Matrices
 from .shrinkage import Shrinkage
 
 LESSONS: dict[str, type[Lesson]] = dict(
-    zip("abcdefg", (Conditioning, Matrices, Causes, Shrinkage, Chains, Folding, Holding), strict=True)
+    zip("abcdefgh", (Conditioning, Matrices, Causes, Shrinkage, Chains, Folding, Holding, Clusters), strict=True)
 )

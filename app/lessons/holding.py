@@ -13,7 +13,7 @@ from .lesson import Lesson, Outcome
 
 STUDIES = 100
 ESTIMATORS = {
-    "span": bueg.Estimator(bueg.SpikeSlab(), ("span",), True, 75, 175),
+    "span": bueg.Estimator(bueg.Adaptive(), ("span",), True, 75, 175),
     "shift": bueg.Estimator(bueg.Lasso(), ("shift",), False, 75, 175),
     "simple": bueg.Estimator(bueg.Lasso(), ("simple",), False, 75, 175),
 }

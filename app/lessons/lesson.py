@@ -27,6 +27,7 @@ class Lesson(param.Parameterized):
     introduction: ClassVar[str]
     question: ClassVar[str]
     answer: ClassVar[str]
+    chart_width: ClassVar[int] = 300  # the least that a chart needs, in pixels
 
     def controls(self) -> list[str]:
         return [name for name in self.param if name != "name"]

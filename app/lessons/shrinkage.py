@@ -24,8 +24,9 @@ class Shrinkage(Lesson):
     title = "What a prior does"
     introduction = (
         "A prior pulls edges towards 0, which removes noise. The lasso pulls all edges alike, as hard as λ says. The "
-        "horseshoe and the spike and slab crush small edges and spare large ones. A hyperprior lets the data choose "
-        "λ. Here the sample's edges stay the same, and only the prior and the number of participants change."
+        "horseshoe, the spike and slab and the adaptive prior crush small edges and spare large ones. A hyperprior "
+        "lets the data choose λ. "
+        "Here the sample's edges stay the same, and only the prior and the number of participants change."
     )
     question = "With ten times the participants, what becomes of the lasso's pull?"
     answer = (
@@ -45,7 +46,7 @@ class Shrinkage(Lesson):
             "Learnt, hyperprior near 50": "high",
         },
         label="λ",
-        doc="For the lasso and the spike and slab.",
+        doc="The horseshoe and the flat prior have none.",
     )
 
     def outcome(self, report: Report) -> Outcome:

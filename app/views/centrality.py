@@ -15,22 +15,23 @@ from .chart_pane import ChartPane
 from .widgets import control
 
 ROW_HEIGHT = 12
+OWN, RELATIVE, ALL = "own", "relative", "all"
 
 
 class CentralityPane(pn.viewable.Viewer):
     order = param.Selector(objects={"Estimate": "estimate", "Width": "width", "Data order": "data"}, label="Sort by")
-    side_by_side = param.Boolean(False, label="All methods")
+    view = param.Selector(objects={"Each node": OWN, "Relative": RELATIVE, "All methods": ALL}, label="Show")
 
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
         controls = pn.Row(
             control(self, "order", width=112),
-            control(self, "side_by_side", align="center"),
+            control(self, "view"),
             sizing_mode="stretch_width",
         )
         self.pane = ChartPane("pane-centrality", controls, on_tap=self._tap)
-        self.param.watch(lambda *_: self._draw(), ["order", "side_by_side"])
+        self.param.watch(lambda *_: self._draw(), ["order", "view"])
         store.follow_summary(self._draw)
         store.follow(self._mark, "selection")
 
@@ -39,10 +40,12 @@ class CentralityPane(pn.viewable.Viewer):
 
     def _draw(self) -> None:
         store = self.store
-        others = [name for name in COMPARED_METHODS if self.side_by_side and method_for(name, store.measure)]
+        others = [name for name in COMPARED_METHODS if self.view == ALL and method_for(name, store.measure)]
         methods = list(dict.fromkeys([store.shown_method, *others]))
+        if self.view == RELATIVE:
+            methods = ["span"]
         chart = intervals.centrality(
-            store.fit, store.measure, methods, store.level, store.shown_communities, self.order
+            store.fit, store.measure, methods, store.level, store.shown_communities, self.order, self.view == RELATIVE
         )
         self._nodes = chart.rows
         self._chart = replace(

@@ -1,13 +1,17 @@
 """The Check page: do the intervals hold in studies like this one, and what does EBICglasso find?"""
 
+from dataclasses import replace
+
 import pandas as pd
 import panel as pn
 import param
+from markupsafe import Markup
 from panel.viewable import Viewable
 
 import bueg_core as bueg
 from bueg_core import defaults
 from bueg_core.toolkit.charts import checks, plain_network
+from bueg_core.toolkit.export import coverage_verdict
 from bueg_core.toolkit.fitting import MEASURES
 from bueg_core.toolkit.simulation import Floats, glasso_edges
 
@@ -17,6 +21,8 @@ from .chart_pane import Gallery
 from .status import veiled
 from .widgets import Text, button, control, heading, titled_table, wrapping
 
+CHART_SIZE = (400, 300)
+
 
 class Check(pn.viewable.Viewer):
     n = param.Integer(
@@ -24,42 +30,53 @@ class Check(pn.viewable.Viewer):
     )
     replications = param.Selector(
         default=defaults.CHECK_REPLICATIONS,
-        objects=[50, defaults.CHECK_REPLICATIONS, 1000],
+        objects=[20, defaults.CHECK_REPLICATIONS, 300],
         label="Simulated studies",
-        doc="More are steadier.",
+        doc="For each truth",
     )
 
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
         self._found: dict[int, pd.DataFrame] = {}
-        self.results, self.table, self.networks = Gallery(), Text(css_classes=["coverage"]), Gallery()
+        self._checked: object = None  # the draws and the level behind `_found`
+        self.verdict = Text(css_classes=["check-verdict"])
+        self.results = Gallery(basis=230)
+        self.table = Text(css_classes=["coverage"])
+        self.networks = Gallery()
         store.follow(self._reset, "level", page="Check")
         store.follow(self._compare, page="Check")
-        store.follow(self._draw, "measure", page="Check")
+        store.follow(self._draw, "measure", "method", page="Check")
 
     def __panel__(self) -> Viewable:
         explanation = (
-            "Each simulated study takes a network that your data find plausible, draws participants from it, and "
-            "estimates it under your prior. A good interval holds as often as it promises, and is narrow enough for "
-            "your question."
+            "Each simulated study draws participants from a known truth, with your ordinal categories and missing "
+            "answers, and estimates the network under your settings. The prior made none of the three truths: your "
+            "own rows, a sparse network of their clearest edges, and a factor model fitted to them. A good interval "
+            "holds as often as it promises under all three, and is narrow enough for your question."
         )
         go = button("Simulate", self._run, variant="contained", margin=(9, 8))
         return veiled(
             self.store,
             heading("Do the intervals hold?", explanation),
             wrapping(control(self, "n", width=240), control(self, "replications", width=170), go),
+            self.verdict,
             self.results,
             self.table,
             heading(
                 "Beside EBICglasso",
-                "The usual frequentist estimate of the same correlations. It keeps more small edges, and has no "
-                "intervals.",
+                "The usual frequentist estimate of the same correlations. It has no intervals.",
             ),
             self.networks,
         )
 
+    def _basis(self) -> object:
+        return self.store.fit.posterior, self.store.level
+
     def _reset(self) -> None:
+        if self._checked == self._basis():  # only the certainty has moved, and no interval depends on it
+            return
+        self._checked = self._basis()
         self.store.desk.drop("check")
         self._found, self.n = {}, min(self.store.fit.n, self.param.n.bounds[1])
         self._draw()
@@ -68,7 +85,7 @@ class Check(pn.viewable.Viewer):
         fit, n, count, level = self.store.fit, self.n, self.replications, self.store.level
 
         def done(table: pd.DataFrame) -> None:
-            if (fit, level) == (self.store.fit, self.store.level):
+            if (fit.posterior, level) == self._basis():
                 self._found[n] = table
                 self._draw()
 
@@ -82,18 +99,21 @@ class Check(pn.viewable.Viewer):
     def _draw(self) -> None:
         if not self._found:
             self.results.display([])
+            self.verdict.display("")
             self.table.display("")
             return
         table = pd.concat([self._found[n] for n in sorted(self._found)], ignore_index=True)
         measure = self.store.measure if self.store.measure in MEASURES else "strength"
-        self.results.display([checks.coverage(table, measure, self.store.level), checks.widths(table, measure)])
+        charts = [checks.coverage(table, measure, self.store.level, truth) for truth in table["truth"].unique()]
+        self.results.display([replace(chart, size=CHART_SIZE) for chart in [*charts, checks.widths(table, measure)]])
+        self.verdict.display(Markup("<b>{}</b>").format(coverage_verdict(table, self.store.method, self.store.level)))
         self.table.display(titled_table("In numbers", table[table["measure"] == measure]))
 
     def _compare(self) -> None:
         fit, places = self.store.fit, self.store.places
 
         def done(classical: Floats) -> None:
-            both = {"Bayesian": fit.posterior.pruned, "EBICglasso": classical}
+            both = {"Bayesian": fit.selection.edges, "EBICglasso": classical}
             largest = max(abs(edges).max() for edges in both.values())
             self.networks.display(
                 [

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from bueg_core.toolkit.fitting import NEGLIGIBLE
+
 from ..store import Store
 from .grid import Grid
 
@@ -13,7 +15,9 @@ HEADINGS = {
     "lower": "Lower",
     "upper": "Upper",
     "p_sign": "Sign certainty",
-    "kept": "Kept",
+    "p_negligible": f"Chance below {NEGLIGIBLE}",
+    "bayes_factor": "Bayes factor",
+    "evidence": "Evidence",
 }
 MOST_ROWS = 300
 
@@ -28,7 +32,7 @@ def edge_table(store: Store) -> Grid:
     def draw() -> None:
         nonlocal shown
         shown = store.fit.edges(store.level).sort_values("mean", key=abs, ascending=False).head(MOST_ROWS)
-        grid.display(shown.assign(kept=np.where(shown["kept"], "yes", "no"))[list(HEADINGS)].rename(columns=HEADINGS))
+        grid.display(shown[list(HEADINGS)].rename(columns=HEADINGS))
 
     def mark() -> None:
         edge = store.fit.edge_index(*store.selection) if len(store.selection) == 2 else -1

@@ -4,7 +4,7 @@ import panel as pn
 from markupsafe import Markup
 from panel.viewable import Viewable
 
-from bueg_core.toolkit.export import headline
+from bueg_core.toolkit.export import DRAWN_NOTE, headline, reconciliation
 from bueg_core.toolkit.fitting import cautions_for
 
 from ..store import Store
@@ -68,9 +68,9 @@ class Explore(pn.viewable.Viewer):
                 headline(fit, store.measure, store.level, store.shown_communities),
                 facts,
                 warning,
-                "See the notices below." if notices else "",
+                "See the notes below.",
             )
         )
-        self.notices.display(
-            Markup("<h3>Notices</h3>{}<h3>The largest edges</h3>").format(bullets(notices or ["None."]))
-        )
+        reading = [*reconciliation(fit, store.measure, store.level, store.shown_communities), DRAWN_NOTE]
+        below = Markup("<h3>Notices</h3>{}<h3>Reading the plots together</h3>{}<h3>The largest edges</h3>")
+        self.notices.display(below.format(bullets(notices or ["None."]), bullets(reading)))

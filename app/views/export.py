@@ -30,7 +30,8 @@ from .widgets import Text, control, heading, wrapping
 def _groups(s: Store) -> list[Chart]:
     if s.comparison is None:
         raise ValueError("Compare groups on the Compare page first.")
-    return [*networks.group_networks(s.comparison), networks.difference_network(s.comparison, level=s.level)]
+    comparison = s.comparison.with_certainty(s.fit.certainty)
+    return [*networks.group_networks(comparison), networks.difference_network(comparison, level=s.level)]
 
 
 def _selected_edge(s: Store) -> tuple[str, str]:
@@ -46,7 +47,13 @@ FIGURES: dict[str, Callable[[Store], list[Chart]]] = {
     "Network with predictability": lambda s: [
         networks.network(s.fit, s.measure, s.shown_method, s.level, s.shown_communities, True, s.places)
     ],
+    "Network with undecided edges": lambda s: [
+        networks.network(s.fit, s.measure, s.shown_method, s.level, s.shown_communities, False, s.places, True)
+    ],
     "Centrality": lambda s: [intervals.centrality(s.fit, s.measure, s.shown_method, s.level, s.shown_communities)],
+    "Relative centrality": lambda s: [
+        intervals.centrality(s.fit, s.measure, None, s.level, s.shown_communities, relative=True)
+    ],
     "Ranks": lambda s: [intervals.ranks(s.fit, s.measure, s.level, s.shown_communities)],
     "Differences": lambda s: [intervals.differences(s.fit, s.measure, s.level, s.shown_communities)],
     "Predictability": lambda s: [intervals.predictability(s.fit, s.level)],

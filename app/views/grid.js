@@ -1,5 +1,5 @@
 // The browser's half of grid.py.
-const shown = (cell) => (typeof cell === "number" ? cell.toFixed(3) : cell);
+const shown = (cell) => (typeof cell !== "number" ? cell : cell >= 1000 ? "> 1,000" : cell.toFixed(3));
 
 export function render({ model }) {
   const table = document.createElement("table");

@@ -62,6 +62,7 @@ class Groups(pn.viewable.Viewer):
             self.tables.display("")
             self.gallery.display([])
             return
+        comparison = comparison.with_certainty(self.store.fit.certainty)
         counts = " ".join(
             f"{row.compared.capitalize()}: {row.flagged} of {row.tested:,} flagged, where chance alone may flag "
             f"{row.by_chance:g}."

@@ -2,19 +2,35 @@
 
 from markupsafe import Markup
 
-from bueg_core.toolkit.export import CAUTIONS, REFERENCES
-from bueg_core.toolkit.fitting import ESS_FLOOR, PAPER_CAUTION, R_HAT_LIMIT
+from bueg_core.toolkit.export import CAUTIONS, DRAWN_NOTE, REFERENCES
+from bueg_core.toolkit.fitting import ESS_FLOOR, NEGLIGIBLE, PAPER_CAUTION, R_HAT_LIMIT
 
 from ..store import Store
 from .widgets import Text, bullets
 
 TERMS = {
     "Edge.": "A partial correlation: how two nodes go together among people who are alike on all the others.",
+    "Present, negligible and undecided.": (
+        "An edge is present, and drawn, when its sign is as certain as Edge certainty asks. Otherwise it is negligible "
+        f"when it is as certainly below {NEGLIGIBLE} in size, and else undecided. These verdicts lean on the prior "
+        "more than the intervals do, so a drawn edge's interval can hold 0, and a negligible one's can be wide. "
+        "Under the other priors, an edge is drawn when that interval excludes 0."
+    ),
+    "Bayes factor.": "How many times likelier the data are with this edge than without it, whichever prior you chose.",
+    "Adaptive prior.": (
+        "The default. It finds clusters of items, and learns how large edges tend to be within and between them. "
+        "A larger λ pulls the small edges harder."
+    ),
     "Strength.": "The sum of a node's edges, ignoring their signs.",
     "Expected influence.": "The same sum, with signs.",
     "Closeness.": "How short a node's paths to all others are. A strong edge is a short step.",
     "Betweenness.": "How many shortest paths between other nodes pass through a node.",
     "Bridge measures.": "Strength and expected influence, counting only edges to other communities.",
+    "Relative.": (
+        "A node's centrality minus the average node's. Much uncertainty is common to all nodes, and this leaves it "
+        "out. A node stands out when its interval misses 0."
+    ),
+    "Drawn edges only.": DRAWN_NOTE,
     "Predictability.": "The share of a node's variance that the other nodes explain.",
     "Span.": "This project's interval method. It widens an interval for the bias that noise and shrinkage leave.",
     "Paper, simple, shift and edge weights.": PAPER_CAUTION,

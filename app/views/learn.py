@@ -14,7 +14,7 @@ from .widgets import CARD, Text, control, link_to_address, switched, wrapping
 
 
 def _lesson_view(store: Store, lesson: Lesson) -> Viewable:
-    gallery, readout = Gallery(basis=300), Text(size=17, css_classes=["readout"], min_height=52)
+    gallery, readout = Gallery(basis=lesson.chart_width), Text(size=17, css_classes=["readout"], min_height=52)
 
     def show(outcome: Outcome) -> None:
         gallery.display(outcome.charts)

@@ -51,6 +51,7 @@ class Priors(pn.viewable.Viewer):
         options |= {
             "method": store.shown_method,
             "level": store.level,
+            "certainty": store.certainty,
             "communities": store.shown_communities,
             "workers": QUEUE.workers,
         }

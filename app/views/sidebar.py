@@ -17,7 +17,7 @@ class Sidebar(pn.viewable.Viewer):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self.controls = c = {name: control(store, name) for name in ("burn_in", *SAMPLING, *SUMMARY)}
+        self.controls = c = {name: control(store, name) for name in ("burn_in", "certainty", *SAMPLING, *SUMMARY)}
         self.presets = [
             button(
                 label,
@@ -46,12 +46,13 @@ class Sidebar(pn.viewable.Viewer):
             veiled(store, self.picture),
             c["measure"],
             c["method"],
-            row(c["level"], c["burn_in"]),
-            row(c["draws"], c["seed"]),
+            row(c["level"], c["certainty"]),
+            row(c["burn_in"], c["draws"]),
             c["robust"],
             help_line(store.param.robust.doc),
             c["ordinal"],
             help_line(store.param.ordinal.doc),
+            c["seed"],
             c["missing"],
             c["communities"],
             sizing_mode="stretch_width",
@@ -70,6 +71,7 @@ class Sidebar(pn.viewable.Viewer):
         unused |= {"shape", "rate"} if store.fixed else set()
         for name in SAMPLING:
             self.controls[name].disabled = name in unused or bool(store.source.fit)
+        self.controls["certainty"].disabled = not store.keeps_by_sign
         for preset in self.presets:
             preset.disabled = bool(store.source.fit)
 

@@ -25,26 +25,37 @@ def cluster_items(correlations: Floats, count: int) -> Integers:
 
 
 def loadings(correlations: Floats, labels: Integers) -> Floats:
-    """Items × clusters: each item's loading on its own cluster's principal axis, and 0 on the others."""
-    result = np.zeros((len(labels), labels.max() + 1))
+    """Items × clusters, for a matrix or each of a stack: the loadings on the own cluster's principal axis, else 0."""
+    result = np.zeros((*correlations.shape[:-1], labels.max() + 1))
     for label in range(labels.max() + 1):
         members = np.flatnonzero(labels == label)
-        block = correlations[np.ix_(members, members)]
+        block = correlations[..., members[:, None], members]
         for _ in range(AXIS_STEPS):
             values, vectors = np.linalg.eigh(block)
-            own = (vectors[:, -1] * np.sqrt(values[-1])).clip(-LARGEST_LOADING, LARGEST_LOADING)
-            np.fill_diagonal(block, own**2)
-        result[members, label] = own
+            own = (vectors[..., -1] * np.sqrt(values[..., -1:])).clip(-LARGEST_LOADING, LARGEST_LOADING)
+            block = _with_diagonal(block, own**2)
+        result[..., members, label] = own
     return result
 
 
-def factor_correlations(correlations: Floats) -> Floats:
-    """Those of a model with a factor for each eigenvalue above 1, in which each item loads on one factor."""
-    count = max(int((np.linalg.eigvalsh(correlations) > 1).sum()), 1)
-    pattern = loadings(correlations, cluster_items(correlations, count))
-    weights = pattern / np.square(pattern).sum(axis=0)
-    related = weights.T @ correlations @ weights  # the factors' correlations, by least squares
-    np.fill_diagonal(related, 1)
+def _with_diagonal(matrices: Floats, diagonal: Floats | float) -> Floats:
+    result = matrices.copy()
+    places = np.arange(result.shape[-1])
+    result[..., places, places] = diagonal
+    return result
+
+
+def factor_clusters(correlations: Floats) -> Integers:
+    """A cluster for each eigenvalue above 1."""
+    return cluster_items(correlations, max(int((np.linalg.eigvalsh(correlations) > 1).sum()), 1))
+
+
+def factor_correlations(correlations: Floats, labels: Integers) -> Floats:
+    """Those of a model in which each item loads on its own cluster's factor alone, for a matrix or each of a stack."""
+    pattern = loadings(correlations, labels)
+    weights = pattern / np.square(pattern).sum(axis=-2, keepdims=True)
+    related = _with_diagonal(weights.mT @ correlations @ weights, 1.0)  # the factors' correlations, by least squares
     values, vectors = np.linalg.eigh(related)
-    common = pattern @ (vectors * values.clip(0)) @ vectors.T @ pattern.T
-    return common + np.diag(1 - np.square(pattern).sum(axis=1))
+    common = pattern @ (vectors * values.clip(0)[..., None, :]) @ vectors.mT @ pattern.mT
+    unique = 1 - np.square(pattern).sum(axis=-1)
+    return _with_diagonal(common, np.diagonal(common, axis1=-2, axis2=-1) + unique)

@@ -7,7 +7,8 @@ import numpy as np
 from ..compute.arrays import Floats, Integers
 from ..compute.workers import parallel_map
 from .posterior import Posterior
-from .span import Anchors, anchor_gaps, anchor_networks, span, spanned
+from .relative import stretched_draws
+from .span import Gaps, anchor_gaps, span, spanned
 from .summaries import Interval, Normal, equal_tailed
 
 MOST_CELLS = 20_000_000  # pairs × draws; with more pairs, the draws are thinned
@@ -32,27 +33,21 @@ def _thinned(draws: Floats, rows: int) -> Floats:
     return np.ascontiguousarray(draws[:, ::step])
 
 
-def drifted(draws: Floats, gap: Floats) -> Floats:
-    """Draws moved by a share of each node's gap. It runs from 0 to 1, for all nodes at once."""
-    return draws + np.outer(gap, np.linspace(0, 1, draws.shape[1])).astype(draws.dtype)
-
-
 def _share_positive(draws: Floats) -> Floats:
     """A 0 counts half."""
     return 0.5 + np.sign(draws).mean(axis=1, dtype=float) / 2
 
 
-def _all_pairs(draws: Floats, gaps: Anchors, level: float, workers: int | None) -> tuple[Interval, Floats]:
+def _all_pairs(draws: Floats, level: float, workers: int | None) -> tuple[Interval, Floats]:
     """Each pair's difference, and the probability that it is positive."""
     first, second = np.triu_indices(len(draws), 1)
     draws = _thinned(draws, len(first))
-    moved = drifted(draws, gaps.mean)
     step = max(BLOCK_CELLS // draws.shape[1], 1)
 
     def block(start: int) -> Floats:
         a, b = first[start : start + step], second[start : start + step]
-        interval = spanned(np.sort(draws[a] - draws[b]), gaps.at(a).minus(gaps.at(b)), level)
-        return np.array([*interval, _share_positive(moved[a] - moved[b])])
+        ordered = np.sort(draws[a] - draws[b])
+        return np.array([*equal_tailed(ordered, level), _share_positive(ordered)])
 
     no_pairs = np.empty((len(Difference._fields), 0))
     found = Difference(*np.hstack([no_pairs, *parallel_map(block, range(0, len(first), step), workers)]))
@@ -60,7 +55,7 @@ def _all_pairs(draws: Floats, gaps: Anchors, level: float, workers: int | None) 
 
 
 def _around(estimate: Floats, lower: Floats, upper: Floats) -> Interval:
-    return Interval(estimate, np.minimum(lower, estimate), np.maximum(upper, estimate))
+    return Interval(estimate, lower, upper).holding(estimate)
 
 
 def _within(own: Interval, pairs: Interval) -> Interval:
@@ -72,11 +67,7 @@ def _within(own: Interval, pairs: Interval) -> Interval:
 
 
 def node_differences(posterior: Posterior, measure: str, level: float, communities: Integers | None) -> Difference:
-    gaps = anchor_gaps(posterior, measure, communities)
-    if measure == "closeness" and not posterior.connected:
-        # A sparse anchor in pieces gives every node 0, which says nothing of their order.
-        gaps = gaps._replace(sparse=gaps.mean, unshrunk=gaps.mean)
-    pairs, p_greater = _all_pairs(posterior.measure_draws(measure, communities), gaps, level, posterior.workers)
+    pairs, p_greater = _all_pairs(stretched_draws(posterior, measure, communities), level, posterior.workers)
     return Difference(*_within(span(posterior, measure, level, communities), pairs), p_greater)
 
 
@@ -84,8 +75,7 @@ def edge_differences(posterior: Posterior, chosen: Integers, level: float) -> Di
     """Between all pairs of the chosen edges. As for one edge, the interval takes in the unshrunk one."""
     draws = posterior.edges[chosen]
     a, b = np.triu_indices(len(chosen), 1)
-    no_gaps = Anchors(*np.zeros((len(Anchors._fields), len(chosen))))
-    pairs, p_greater = _all_pairs(draws, no_gaps, level, posterior.workers)
+    pairs, p_greater = _all_pairs(draws, level, posterior.workers)
     centre = posterior.unshrunk.centre[chosen]
     error = posterior.unshrunk.error[chosen]
     with np.errstate(invalid="ignore", divide="ignore"):  # an edge can be 0 in every draw
@@ -119,14 +109,13 @@ def measure_between(
     return _around(a.estimate - b.estimate, lower, upper)
 
 
-def _total_strength(posterior: Posterior) -> tuple[Floats, Anchors]:
+def _total_strength(posterior: Posterior) -> tuple[Floats, Gaps]:
     """The draws and gaps of the sum of all edges' sizes, to which each edge's two nodes add half."""
     draws = posterior.measure_draws("strength").sum(axis=0, keepdims=True) / 2
-    anchors = posterior.measure(np.column_stack(anchor_networks(posterior)), "strength", None).sum(axis=0) / 2
-    return draws, Anchors(*(anchors[:, None] - np.median(draws)))
+    return draws, Gaps(*(gap.sum(keepdims=True) / 2 for gap in anchor_gaps(posterior, "strength", None)))
 
 
 def total_strength_between(first: Posterior, second: Posterior, level: float) -> Interval:
     first_draws, first_gaps = _total_strength(first)
     second_draws, second_gaps = _total_strength(second)
-    return spanned(_sorted_difference(first_draws, second_draws), first_gaps.minus(second_gaps), level)
+    return _around(*spanned(_sorted_difference(first_draws, second_draws), first_gaps.minus(second_gaps), level))

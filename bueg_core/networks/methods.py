@@ -8,6 +8,7 @@ from ..compute.arrays import Integers
 from ..wording import quoted
 from .paper import edge_weights, shift, simple
 from .posterior import Posterior
+from .relative import relative_span
 from .span import span
 from .summaries import Interval
 
@@ -46,7 +47,14 @@ def cautions_for(method: str | None) -> list[str]:
 
 
 def interval(
-    posterior: Posterior, method: str, measure: str, level: float, communities: Integers | None = None
+    posterior: Posterior,
+    method: str,
+    measure: str,
+    level: float,
+    communities: Integers | None = None,
+    relative: bool = False,
 ) -> Interval:
     """`method` is a result of `method_for`."""
-    return _METHODS[method](posterior, measure, level, communities)
+    if relative and method != "span":
+        raise ValueError("Only the span method compares nodes with the average node. Leave out the method.")
+    return (relative_span if relative else _METHODS[method])(posterior, measure, level, communities)

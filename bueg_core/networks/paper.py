@@ -4,6 +4,7 @@ import numpy as np
 
 from ..compute.arrays import Floats, Integers
 from ..compute.triangle import as_matrix
+from .measures import is_connected
 from .posterior import Posterior
 from .summaries import Interval, Normal, describe, equal_tailed, most_frequent
 
@@ -32,7 +33,7 @@ def _closeness_sd(posterior: Posterior, between: bool, within: bool) -> Floats:
 
     nodes = posterior.nodes
     result = np.zeros(nodes)
-    if not posterior.connected:
+    if not is_connected(posterior.significant):
         return result
     inverse = np.divide(1, abs(posterior.pruned), out=np.zeros_like(posterior.pruned), where=posterior.pruned != 0)
     distance, parents = shortest_path(as_matrix(inverse), return_predecessors=True)

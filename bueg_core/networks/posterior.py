@@ -7,9 +7,9 @@ from ..compute.caching import cached_property
 from ..compute.triangle import as_edges
 from ..compute.workers import parallel_map
 from ..mcmc.draws import Draws
-from .measures import BRIDGE_MEASURES, SUMS, is_connected, measure_networks, node_sum
+from .measures import BRIDGE_MEASURES, SUMS, measure_networks, node_sum
 from .pairs import Pairs
-from .summaries import Description, Interval, Normal, describe, equal_tailed, quantile, tail
+from .summaries import Description, Interval, Normal, bonferroni, describe, equal_tailed, quantile, tail
 
 PRUNING_LEVEL = 0.95
 SORTED_AT_ONCE = 400_000
@@ -19,18 +19,25 @@ USUAL_SHARES = (0.005, 0.025, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.975, 0.99
 class Posterior:
     """`draws` has "edges", in the order of `pairs`. It may have "predictability", and any measure under its name.
 
-    `spiked` says that an edge can be exactly 0. A model that knows more than its draws say overrides the members at the
-    end of this class.
+    `spiked` says that an edge can be exactly 0, and `by_sign` that its estimate is its mean and not its mode. A model
+    that knows more than its draws say overrides the members at the end of this class.
     """
 
     def __init__(
-        self, pairs: Pairs, draws: Draws, burn_in: int = 0, spiked: bool = False, workers: int | None = None
+        self,
+        pairs: Pairs,
+        draws: Draws,
+        burn_in: int = 0,
+        spiked: bool = False,
+        by_sign: bool = True,
+        workers: int | None = None,
     ) -> None:
         self.pairs = pairs
         self.nodes = pairs.nodes
         self.draws = draws
         self.burn_in = burn_in
         self.spiked = spiked
+        self.by_sign = by_sign
         self.workers = workers
         self._quantiles: dict[float, Floats] = {}
         self._measures: dict[tuple[str, bytes], tuple[Floats, Floats]] = {}
@@ -65,25 +72,25 @@ class Posterior:
             self._sort_edges(shares)
         return [self._quantiles[share] for share in shares]
 
+    @property
+    def estimates(self) -> Floats:
+        return self.description.mean if self.by_sign else self.description.mode
+
     def edge_interval(self, level: float) -> Interval:
         """A spike pulls middling edges towards 0, so under it the interval also takes in the unshrunk one."""
-        drawn = Interval(self.description.mode, *self.edge_quantiles(tail(level), 1 - tail(level)))
+        drawn = Interval(self.estimates, *self.edge_quantiles(tail(level), 1 - tail(level)))
         return drawn.taking_in(self.unshrunk.interval(level)) if self.spiked else drawn
 
     @cached_property
-    def kept(self) -> Booleans:
+    def significant(self) -> Booleans:
         return self.edge_interval(PRUNING_LEVEL).excludes_zero
 
     @cached_property
     def pruned(self) -> Floats:
-        return np.where(self.kept, self.description.mode, 0.0)
+        """The paper's network: the modes of the edges whose 95% interval excludes 0."""
+        return np.where(self.significant, self.description.mode, 0.0)
 
-    @cached_property
-    def connected(self) -> bool:
-        """Whether the pruned network is in one piece."""
-        return is_connected(self._either_way(self.pruned) > 0)
-
-    def _either_way(self, edges: Floats) -> Floats:
+    def either_way(self, edges: Floats) -> Floats:
         """For each unordered pair, the size of its larger edge."""
         sizes = abs(self.pairs.matrix(edges))
         return as_edges(np.maximum(sizes, sizes.T))
@@ -126,9 +133,16 @@ class Posterior:
         return Normal(self.description.mean, self.description.sd)
 
     @cached_property
-    def unrelated(self) -> Booleans:
-        """Nodes that may have no edge at all."""
-        return np.zeros(self.nodes, bool)
+    def rivals(self) -> Floats:
+        """Edges × networks of another shape than the prior favours, which the data allow too."""
+        return self.description.mean[:, None]
+
+    @cached_property
+    def linked(self) -> Booleans:
+        """For each unordered pair, whether its nodes go together beyond chance, allowing for the number of pairs."""
+        centre, error = self.unshrunk
+        beyond = abs(centre) > error * bonferroni(PRUNING_LEVEL, len(centre))
+        return self.either_way(beyond.astype(float)) > 0
 
     @property
     def node_noise(self) -> Floats:
@@ -138,7 +152,7 @@ class Posterior:
     @property
     def affinity(self) -> Floats:
         """For each unordered pair, how near each other a drawing should put its nodes."""
-        return self._either_way(self.description.mean)
+        return self.either_way(self.description.mean)
 
     def predictability(self, level: float) -> Interval:
         """The share of each node's variance that the other nodes explain."""

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compute.arrays import Floats, Integers
-from .contrasts import drifted
 from .posterior import Posterior
-from .span import anchor_gaps
+from .relative import stretched_draws
 from .summaries import tail
 
 
@@ -18,13 +17,6 @@ class Ranks(NamedTuple):
     lower: Integers
     upper: Integers
     p_top: Floats
-
-
-def _by_own_skew(posterior: Posterior, draws: Floats) -> Floats:
-    """κ is one number for all nodes, so the draws of a node with noisier edges than most are spread further."""
-    noise = posterior.node_noise[:, None]
-    extra = np.sqrt(noise / noise.mean()).clip(1) - 1
-    return draws + (extra * (draws - draws.mean(axis=1, keepdims=True))).astype(draws.dtype)
 
 
 def _tied_places(ordered: Floats) -> tuple[Integers, Integers]:
@@ -41,7 +33,7 @@ def _tied_places(ordered: Floats) -> tuple[Integers, Integers]:
 def ranks(posterior: Posterior, measure: str, level: float, communities: Integers | None) -> Ranks:
     draws = posterior.measure_draws(measure, communities)
     if measure != "betweenness":  # whose ties must stay ties
-        draws = drifted(_by_own_skew(posterior, draws), anchor_gaps(posterior, measure, communities).mean)
+        draws = stretched_draws(posterior, measure, communities)
     draws = np.ascontiguousarray(draws.T)
     count, nodes = draws.shape
     order = np.argsort(-draws)

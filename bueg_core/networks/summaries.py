@@ -9,6 +9,8 @@ import numpy as np
 from ..compute.arrays import Booleans, Floats, Integers
 from ..compute.compiling import kernel
 
+NEGLIGIBLE = 0.1
+
 
 class Interval(NamedTuple):
     estimate: Floats
@@ -21,6 +23,13 @@ class Interval(NamedTuple):
 
     def at(self, places: Integers | int) -> "Interval":
         return Interval(self.estimate[places], self.lower[places], self.upper[places])
+
+    def holding(self, value: Floats | float) -> "Interval":
+        return Interval(self.estimate, np.minimum(self.lower, value), np.maximum(self.upper, value))
+
+    def reaching(self, further: Floats) -> "Interval":
+        """A negative value moves the lower end, and a positive one the upper."""
+        return Interval(self.estimate, self.lower + further.clip(None, 0), self.upper + further.clip(0))
 
     def taking_in(self, other: "Interval") -> "Interval":
         return Interval(self.estimate, np.minimum(self.lower, other.lower), np.maximum(self.upper, other.upper))
@@ -43,6 +52,11 @@ class Description(NamedTuple):
     sd: Floats
     positive: Floats  # the share of draws above 0
     negative: Floats
+    negligible: Floats  # the share below NEGLIGIBLE in size
+
+    @property
+    def p_sign(self) -> Floats:
+        return np.maximum(self.positive, self.negative)
 
 
 def tail(level: float) -> float:
@@ -97,6 +111,8 @@ def _describe(ordered: Floats, result: Description) -> None:
         result.sd[row] = (abs(squares - total * total / count) / max(count - 1, 1)) ** 0.5
         result.positive[row] = (count - np.searchsorted(draws, 0, "right")) / count
         result.negative[row] = np.searchsorted(draws, 0, "left") / count
+        small = np.searchsorted(draws, NEGLIGIBLE, "left") - np.searchsorted(draws, -NEGLIGIBLE, "right")
+        result.negligible[row] = small / count
 
 
 def describe(ordered: Floats) -> Description:

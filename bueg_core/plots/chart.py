@@ -13,6 +13,7 @@ INK, GREY, PALE, WHITE, HIGHLIGHT = "#22272E", "#7A828C", "#E3E6EA", "#FFFFFF", 
 SERIES = (BLUE, RED, GREEN, ORANGE, PINK, SKY, INK, GREY)
 
 LONGEST_NAME = 60
+DASH = (3, 3)  # pixels on and off
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,11 @@ def segments(
     return _layer("segments", x0=x0, y0=y0, x1=x1, y1=y1, color=color, width=width, alpha=alpha, **_tip(tip))
 
 
+def dashes(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, tip: ArrayLike) -> Layer:
+    """Thin, grey and broken, for what is in doubt."""
+    return _layer("dashes", x0=x0, y0=y0, x1=x1, y1=y1, color=GREY, width=1, alpha=0.6, tip=tip)
+
+
 def boxes(
     x0: ArrayLike,
     y0: ArrayLike,
@@ -131,7 +137,7 @@ def _tip(tip: ArrayLike | None) -> dict[str, ArrayLike]:
 
 
 class Key(NamedTuple):
-    """One legend entry. `mark` is "line", "dot", "box", "ring" or "text"."""
+    """One legend entry. `mark` is "line", "dash", "dot", "box", "ring" or "text"."""
 
     label: str
     color: str = INK

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from .. import defaults
+from ..data.table import check_known
 from ..results.sensitivity import Sensitivity
 from ..results.tables import edge_name
+from ..study.truths import TRUTHS
 from ..wording import in_words
 from .chart import (
     BLUE,
@@ -120,26 +122,25 @@ def by_sample_size(
     return Chart(title, x, y, layers, legend + ([Key(f"promised, {100 * target:g}%", GREY)] if target else []))
 
 
-def coverage(check: pd.DataFrame, measure: str = "strength", level: float = defaults.LEVEL) -> Chart:
-    """How often each method held, from the table of `check_coverage`."""
+def coverage(
+    check: pd.DataFrame, measure: str = "strength", level: float = defaults.LEVEL, truth: str | None = None
+) -> Chart:
+    """How often each method held, from the table of `check_coverage`: under one truth, or its least under any."""
     rows = check[check["measure"] == measure]
+    if truth is None:
+        rows = rows.groupby(["n", "method"], sort=False, as_index=False)["coverage"].min()
+        title = "Under the hardest truth"
+    else:
+        check_known([truth], list(check["truth"].unique()), "truth")
+        rows = rows[rows["truth"] == truth]
+        title = f"Truth: {TRUTHS[truth]}"
     return by_sample_size(
-        f"How often the interval holds: {in_words(measure)}",
-        rows,
-        "method",
-        "coverage",
-        Axis(-0.03, 1.04, "Coverage"),
-        level,
+        title, rows, "method", "coverage", Axis(-0.03, 1.04, f"Coverage of {in_words(measure)}"), level
     )
 
 
 def widths(check: pd.DataFrame, measure: str = "strength") -> Chart:
-    """How wide each method's intervals were, from the table of `check_coverage`."""
-    rows = check[check["measure"] == measure]
-    return by_sample_size(
-        f"How wide it is: {in_words(measure)}",
-        rows,
-        "method",
-        "width",
-        Axis(0, 1.1 * rows["width"].max() or 1, "Mean width"),
-    )
+    """How wide each method's intervals were, from the table of `check_coverage`, on average over its truths."""
+    rows = check[check["measure"] == measure].groupby(["n", "method"], sort=False, as_index=False)["width"].mean()
+    y = Axis(0, 1.1 * rows["width"].max() or 1, "Mean width")
+    return by_sample_size(f"How wide it is: {in_words(measure)}", rows, "method", "width", y)

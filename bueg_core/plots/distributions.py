@@ -92,8 +92,12 @@ def edge_density(fit: Network, a: str, b: str, level: float = defaults.LEVEL) ->
     }
     legend = [
         Key(f"{estimate:.3f}, {100 * level:g}% interval {lower:.3f} to {upper:.3f}"),
-        Key(f"mass at 0: {at_zero:.0%}, which is no evidence of absence", ORANGE),
+        Key(
+            f"{fit.selection.evidence[index]}: sign {fit.posterior.description.p_sign[index]:.1%} certain", mark="text"
+        ),
     ]
+    if at_zero:
+        legend.append(Key(f"exactly 0: {at_zero:.0%}", ORANGE))
     return Chart(f"Posterior of {chains.name}", x, Axis(-0.17 * top, 1.1 * top, "Density", {}), layers, legend)
 
 

@@ -14,7 +14,7 @@ from bokeh import models
 from bokeh.core.properties import field, value
 from holoviews.plotting.bokeh import ElementPlot
 
-from .chart import GREY, INK, Axis, Chart, Key, Layer
+from .chart import DASH, GREY, INK, Axis, Chart, Key, Layer
 
 FILLED = {"fill_color": "color", "fill_alpha": "alpha", "line_color": None}
 STROKED = {"line_color": "color", "line_alpha": "alpha", "line_width": "width"}
@@ -29,6 +29,7 @@ KINDS: dict[str, tuple[Any, list[str], Any, dict[str, Any]]] = {
         FILLED | {"size": "size", "line_color": "outline", "line_width": "width"},
     ),
     "segments": (hv.Segments, CORNERS, models.Segment, STROKED),
+    "dashes": (hv.Segments, CORNERS, models.Segment, STROKED | {"line_dash": list(DASH)}),
     "boxes": (hv.Rectangles, CORNERS, models.Quad, FILLED | {"left": "x0", "bottom": "y0", "right": "x1", "top": "y1"}),
     "labels": (
         hv.Labels,
@@ -142,6 +143,8 @@ def _add_legend(figure: models.Plot, keys: list[Key]) -> None:
     for key in keys:
         if key.mark == "line":
             mark = figure.line([], [], color=key.color, line_width=3)
+        elif key.mark == "dash":
+            mark = figure.line([], [], color=key.color, line_dash=list(DASH))
         else:
             fill = key.color if key.mark in ("dot", "box") else None
             outline = {"dot": GREY, "ring": INK}.get(key.mark)
@@ -222,6 +225,7 @@ def legend_html(keys: list[Key]) -> str:
     """A legend that wraps, for a page."""
     shapes = {
         "line": "width:15px;height:3px;background:{}",
+        "dash": "width:15px;border-top:1px dashed {}",
         "box": "width:11px;height:11px;background:{}",
         "dot": f"width:10px;height:10px;border-radius:50%;border:1px solid {GREY};background:{{}}",
         "ring": "width:7px;height:7px;border-radius:50%;border:2px solid {};border-left-color:transparent",

@@ -19,6 +19,7 @@ from .chart import (
     PALE,
     RED,
     SERIES,
+    WHITE,
     Axis,
     Chart,
     Key,
@@ -79,6 +80,18 @@ def with_rows_marked(chart: Chart, rows: Sequence[int]) -> Chart:
     )
 
 
+def _with_drawn(chart: Chart, table: pd.DataFrame) -> Chart:
+    drawn = table.set_index("node")["drawn"].loc[chart.rows]
+    tips = [f"{node}, in the drawn network: {value:.3g}" for node, value in drawn.items()]
+    size = 4 if len(table) > 40 else 6
+    marks = points(drawn, np.arange(len(drawn)), WHITE, size, outline=GREY, width=1, tip=tips)
+    intervals = chart.layers["intervals"].data
+    x = covering(intervals["x0"], intervals["x1"], drawn, label=chart.x.label)
+    legend = [*(chart.legend or [Key("all edges", SERIES[0])]), Key("drawn edges only", WHITE, "dot")]
+    estimates = chart.layers.pop("estimates")
+    return replace(chart, x=x, layers=chart.layers | {"drawn": marks, "estimates": estimates}, legend=legend)
+
+
 def centrality(
     fit: Network,
     measure: str | None = None,
@@ -86,14 +99,25 @@ def centrality(
     level: float = defaults.LEVEL,
     communities: Communities | None = None,
     order: str = "estimate",
+    relative: bool = False,
 ) -> Chart:
-    """Every node's interval. A list of methods shows side by side. `order` is "estimate", "width" or "data"."""
+    """Every node's interval, and its value in the drawn network. A list of methods shows side by side.
+
+    `order` is "estimate", "width" or "data". `relative` shows each node against the average node.
+    """
     measure = fit.checked_measure(measure, communities)
     methods = [name or defaults.METHOD for name in as_list(method)]
-    series = {in_words(name): fit.one_centrality(measure, name, level, communities) for name in methods}
-    label = in_words(measure).capitalize()
-    title = f"{label}, {100 * level:g}%" + (f" {next(iter(series))}" if len(series) == 1 else "") + " intervals"
-    return interval_chart(title, label, series, order)
+    series = {in_words(name): fit.one_centrality(measure, name, level, communities, relative) for name in methods}
+    name = in_words(measure).capitalize()
+    label = f"{name} minus the average node's" if relative else name
+    if relative:
+        title = f"Relative {in_words(measure)}, {100 * level:g}% intervals"
+    elif len(series) == 1:
+        title = f"{name}, {100 * level:g}% {next(iter(series))} intervals"
+    else:
+        title = f"{name}, {100 * level:g}% intervals"
+    chart = interval_chart(title, label, series, order)
+    return _with_drawn(chart, next(iter(series.values())))
 
 
 def predictability(fit: Network, level: float = defaults.LEVEL) -> Chart:

@@ -11,11 +11,12 @@ from .. import defaults
 from ..compute.arrays import Floats, Integers
 from ..data.table import Cell
 from ..networks.pairs import Pairs
+from ..networks.selection import UNDECIDED
 from ..results.communities import Communities
 from ..results.groups import Comparison
 from ..results.network import Network
 from ..results.tables import edge_name, pair_columns
-from ..wording import in_words
+from ..wording import counted, in_words
 from .chart import (
     BLUE,
     GREY,
@@ -28,6 +29,7 @@ from .chart import (
     Key,
     Layer,
     blend,
+    dashes,
     labels,
     points,
     rings,
@@ -41,7 +43,6 @@ NARROW, WIDE = "#FFF9DB", "#A992D6"
 WIDEST_EDGE = 9
 NAME_LINE = 18  # characters
 LOOP_RADIUS = 0.0032  # on the page, for each pixel of a node's size
-FAINTEST = 0.9  # the sign's probability from which an edge that is not kept is still hinted at
 SIGN_KEYS = [Key("positive", BLUE), Key("negative", RED)]
 
 
@@ -115,20 +116,26 @@ def _scaled(values: pd.Series) -> Floats:
     return (values.to_numpy() - values.min()) / spread if spread else np.full(len(values), 0.5)
 
 
-def _estimated_edges(fit: Network, places: Floats, level: float, loop_radius: float) -> dict[str, Layer]:
+def _estimated_edges(
+    fit: Network, places: Floats, level: float, undecided: bool, loop_radius: float
+) -> dict[str, Layer]:
     edges = fit.edges(level)
-    kept = edges["kept"].to_numpy()
-    weights = edges["estimate"].to_numpy()
+    weights = fit.selection.edges
     relative_error = edges["sd"].to_numpy() / abs(weights).clip(1e-9)
-    alpha = np.where(kept, np.interp(relative_error, [0.1, 0.25, 0.5], [0.95, 0.5, 0.28]), 0.12)
-    shown = kept | (edges["p_sign"].to_numpy() >= FAINTEST)
+    alpha = np.interp(relative_error, [0.1, 0.25, 0.5], [0.95, 0.45, 0.25])
     widths = _edge_widths(weights, abs(weights).max(), len(fit.nodes))
 
     def tips(order: Integers) -> list[str]:
         rows = zip(fit.edge_names(order), edges.iloc[order].itertuples(), strict=True)
-        return [f"{name}: {row.estimate:.2f} [{row.lower:.2f}, {row.upper:.2f}]" for name, row in rows]
+        return [f"{name}: {row.estimate:.2f} [{row.lower:.2f}, {row.upper:.2f}], {row.evidence}" for name, row in rows]
 
-    return edge_layers(fit.posterior.pairs, places, weights, shown, widths, alpha, tips, loop_radius)
+    pairs = fit.posterior.pairs
+    doubtful = np.flatnonzero(edges["evidence"] == UNDECIDED) if undecided else np.empty(0, int)
+    start, stop = (places[ends[doubtful]] for ends in pairs.ends)
+    return {
+        "undecided": dashes(start[:, 0], start[:, 1], stop[:, 0], stop[:, 1], tips(doubtful)),
+        **edge_layers(pairs, places, weights, edges["kept"].to_numpy(), widths, alpha, tips, loop_radius),
+    }
 
 
 def _node_tips(fit: Network, central: pd.DataFrame, level: float) -> list[str]:
@@ -150,11 +157,15 @@ def network(
     communities: Communities | None = None,
     predictability: bool = False,
     places: Floats | None = None,
+    undecided: bool = False,
+    certainty: float | None = None,
 ) -> Chart:
-    """The network, with nodes sized by a centrality and coloured by its interval's width.
+    """The kept edges, with nodes sized by a centrality and coloured by its interval's width.
 
-    `predictability` adds a ring to each node, for the share of its variance that the others explain.
+    `predictability` adds a ring to each node, for the share of its variance that the others explain. `undecided`
+    adds the edges that are neither kept nor negligible, as dashed lines.
     """
+    fit = fit.with_certainty(certainty)
     measure = fit.checked_measure(measure, communities)
     places = positions(fit) if places is None else places
     central = fit.one_centrality(measure, method, level, communities)
@@ -166,42 +177,44 @@ def network(
     x, y = places.T
     legend = [
         *SIGN_KEYS,
-        Key(f"wider edge: stronger (up to {fit.network(pruned=False).abs().max(axis=None):.2f})", GREY),
+        Key(f"wider edge: stronger (up to {abs(fit.selection.edges).max():.2f})", GREY),
         Key("paler edge: less certain", "#B8D7E9"),
         Key(f"larger node: higher {in_words(measure)}", WHITE, "dot"),
         Key(f"narrow interval ({widths.min():.2g})", NARROW, "dot"),
         Key(f"wide interval ({widths.max():.2g})", WIDE, "dot"),
     ]
+    if undecided:
+        legend.append(Key("undecided", GREY, "dash"))
     around = rings([], [], [], [])
     if predictability:
         around = rings(x, y, sizes, fit.predictability(level)["estimate"])
         legend.append(Key("ring: variance explained", INK, "ring"))
     layers = {
         "chosen edge": segments([], [], [], []),
-        **_estimated_edges(fit, places, level, loop_radius),
+        **_estimated_edges(fit, places, level, undecided, loop_radius),
         "chosen node": points([], []),
         "nodes": points(x, y, colours, sizes, outline=GREY, width=1, tip=tips),
         "rings": around,
         "names": _name_layer(fit.nodes, places, sizes),
     }
-    title = "Directed edges" if fit.directed else "Partial correlations"
+    title = f"{counted(fit.selection.kept.sum(), 'edge')} kept: {fit.rule_in_words}"
     return _framed(title, fit.nodes, layers, legend, room=loop_radius)
 
 
-def with_selection(chart: Chart, chosen: Sequence[int]) -> Chart:
-    """Highlight one node of a `network` chart, or the edge between two."""
+def with_selection(chart: Chart, chosen: Sequence[int], joined: bool) -> Chart:
+    """Highlight one or two nodes of a `network` chart, and the edge between them if a kept one has `joined` them."""
     x, y, sizes = (chart.layers["nodes"].data[name][list(chosen)] for name in ("x", "y", "size"))
     marks = {
         "chosen node": points(x, y, HIGHLIGHT, sizes + 12, outline=INK, width=1.5),
-        "chosen edge": segments(x[:-1], y[:-1], x[1:], y[1:], HIGHLIGHT, 13),
+        "chosen edge": segments(x[0], y[0], x[-1], y[-1], HIGHLIGHT, 13) if joined else segments([], [], [], []),
     }
     return replace(chart, layers=chart.layers | marks)
 
 
 def group_networks(comparison: Comparison) -> list[Chart]:
-    """Each group's pruned network, on one layout and one scale."""
+    """Each group's kept edges, on one layout and one scale."""
     places = positions(*comparison.fits.values())
-    pruned = {group: fit.posterior.pruned for group, fit in comparison.fits.items()}
+    pruned = {group: fit.selection.edges for group, fit in comparison.fits.items()}
     largest = max(abs(edges).max() for edges in pruned.values())
     return [
         plain_network(
@@ -217,7 +230,7 @@ def difference_network(
     """The edges that differ between two groups, by default the first two, on the scale of their networks."""
     a, b = sorted(groups or list(comparison.fits)[:2], key=list(comparison.fits).index)
     pair = replace(comparison, fits={group: comparison.fits[group] for group in (a, b)}).edges(level)
-    largest = max(abs(fit.posterior.pruned).max() for fit in comparison.fits.values())
+    largest = max(abs(fit.selection.edges).max() for fit in comparison.fits.values())
     weights = pair["estimate"].where(pair["differs"], 0).to_numpy()
     title = f"{pair['differs'].sum()} edges differ; chance may flag {(1 - level) * len(pair):.2g}"
     chart = plain_network(

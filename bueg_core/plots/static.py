@@ -18,7 +18,7 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.spines import Spine
 
-from .chart import GREY, Axis, Chart, Key, Layer
+from .chart import DASH, GREY, Axis, Chart, Key, Layer
 
 FORMATS = ("svg", "pdf", "png")
 DPI = 300
@@ -75,12 +75,12 @@ def _draw_layer(axes: Axes, layer: Layer, order: int) -> None:
     if "xs" in data:
         shapes: Any = [np.column_stack(line) for line in zip(data["xs"], data["ys"], strict=True)]
     else:
-        corners = (
-            ("x0", "y0", "x1", "y1") if layer.kind == "segments" else ("x0", "y0", "x1", "y0", "x1", "y1", "x0", "y1")
-        )
+        corners = ("x0", "y0", "x1", "y1") if "width" in data else ("x0", "y0", "x1", "y0", "x1", "y1", "x0", "y1")
         shapes = np.column_stack([data[name] for name in corners]).reshape(len(layer), -1, 2)
     if "width" in data:
-        axes.add_collection(LineCollection(shapes, colors=colours, linewidths=data["width"] * POINTS, zorder=order))
+        style = (0, DASH) if layer.kind == "dashes" else "solid"
+        widths = data["width"] * POINTS
+        axes.add_collection(LineCollection(shapes, colors=colours, linewidths=widths, linestyles=style, zorder=order))
     else:
         axes.add_collection(PolyCollection(shapes, facecolors=colours, linewidths=0, zorder=order))
 
@@ -96,6 +96,8 @@ def _draw_axis(axis: mpl.axis.Axis, spine: Spine, spec: Axis) -> None:
 def _handle(key: Key) -> Line2D:
     if key.mark == "line":
         return Line2D([], [], color=key.color, linewidth=2, label=key.label)
+    if key.mark == "dash":
+        return Line2D([], [], color=key.color, linewidth=POINTS, linestyle=(0, DASH), label=key.label)
     marker = {"box": "s", "text": ""}.get(key.mark, "o")
     fill, outline = ("none", key.color) if key.mark == "ring" else (key.color, GREY if key.mark == "dot" else key.color)
     return Line2D([], [], linestyle="", marker=marker, mfc=fill, mec=outline, label=key.label)

@@ -14,18 +14,22 @@ from ..results.communities import Communities
 from ..results.files import write_atomically
 from ..results.fit import Fit, strength_name
 from ..results.groups import Comparison
+from ..results.network import DRAWN_NOTE
 from . import prose
 
 MOST_ROWS = 500
+STRONGEST = "Which node is strongest?"
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
 
 
 def table_html(table: pd.DataFrame, most: int = MOST_ROWS) -> str:
     """With every name and cell escaped."""
     shown = table.head(most).replace({"measure": r"_"}, {"measure": " "}, regex=True)
     with pd.option_context("display.max_colwidth", None):
-        html = shown.to_html(
-            index=False, border=0, na_rep="", float_format=lambda x: f"{x:,.0f}" if abs(x) >= 1000 else f"{x:.3g}"
-        )
+        html = shown.to_html(index=False, border=0, na_rep="", float_format=_number)
     return str(html) + (f"<p>The first {most} of {len(table):,} rows.</p>" if len(table) > most else "")
 
 
@@ -43,6 +47,7 @@ def _sections(
 ) -> dict[str, tuple[list[Chart], dict[str, pd.DataFrame]]]:
     """Each section's charts and tables."""
     central = fit.centrality(method, level, communities)
+    relative = fit.one_centrality(None, None, level, None, relative=True)
     edges = fit.edges(level)
     network = networks.network(fit, "strength", method, level, predictability=True)
     sections = {
@@ -65,16 +70,18 @@ def _sections(
                 for measure, rows in central.groupby("measure", sort=False)
             },
         ),
-        "Which node is strongest?": (
+        STRONGEST: (
             [
+                intervals.centrality(fit, level=level, relative=True),
                 intervals.ranks(fit, level=level),
                 *([intervals.differences(fit, level=level)] if len(fit.nodes) <= intervals.MOST_MATRIX_NODES else []),
             ],
-            {"Ranks": fit.ranks(level=level)},
+            {"Ranks": fit.ranks(level=level), "Relative strength": relative.drop(columns=["measure", "method"])},
         ),
         "Diagnostics": _diagnostics(fit),
     }
     if comparison:
+        comparison = comparison.with_certainty(fit.certainty)
         sections[f"Groups by {comparison.by}"] = (
             [*networks.group_networks(comparison), networks.difference_network(comparison, level=level)],
             {
@@ -117,6 +124,7 @@ def report_html(
             *cautions_for(method),
         ],
         sections=sections,
+        explanations={"Centrality": [DRAWN_NOTE], STRONGEST: prose.reconciliation(fit, level=level)},
         places=dict(zip(charts, places, strict=True)),
         paragraph=paragraph,
         references=prose.references(paragraph),

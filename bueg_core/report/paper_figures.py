@@ -15,8 +15,8 @@ from ..plots.static import figure_bytes
 from ..results.files import write_atomically
 from ..results.spreadsheets import write_csv
 from ..study.metrics import ACCEPTABLE, Study
-from ..study.networks import population
 from ..study.paper import GLASSO, SHORT_NAMES, beside_published, network_label
+from ..study.populations import population
 from ..wording import in_words
 
 MEASURES = ("strength", "closeness", "betweenness")

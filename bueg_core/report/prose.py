@@ -3,17 +3,27 @@
 import platform
 from importlib.metadata import version
 
+import pandas as pd
+
 from .. import defaults
 from ..mcmc.convergence import ESS_FLOOR, R_HAT_LIMIT
 from ..models.priors import RatePrior
+from ..networks.methods import method_for
+from ..networks.posterior import PRUNING_LEVEL
+from ..networks.summaries import NEGLIGIBLE
 from ..notice import Topic
 from ..results.communities import Communities
 from ..results.fit import Fit
 from ..results.network import Network
-from ..wording import in_words, listed
+from ..study.truths import TRUTHS
+from ..wording import counted, in_words, listed
+
+TOLERATED_SHORTFALL = 0.05  # chance alone does this to the least of a dozen coverages
 
 CAUTIONS = {
-    "A missing edge is no evidence of independence.": "It may only be too small to detect with these participants.",
+    "An edge that is not drawn need not be absent.": (
+        f"It is negligible if it is probably below {NEGLIGIBLE} in size, and otherwise undecided."
+    ),
     "Betweenness is the least reliable measure.": "A small change in one edge can reroute many shortest paths.",
     "Central need not mean important.": (
         "A node can be central because it is a common effect, or because another item asks nearly the same. "
@@ -77,13 +87,23 @@ def _run_sentences(fit: Fit) -> list[str]:
     return sentences
 
 
+def _edge_sentence(fit: Fit) -> str:
+    estimate = "mean" if fit.posterior.by_sign else "mode"
+    if fit.certainty is None:
+        rule = f"their {PRUNING_LEVEL:.0%} interval excluded 0"
+    else:
+        rule = f"their sign had a posterior probability of {fit.certainty:g} or more"
+    return f"Edges are partial correlations, estimated by the posterior {estimate} and kept when {rule}."
+
+
 def methods_paragraph(fit: Fit, method: str | None = None, level: float = defaults.LEVEL) -> str:
     settings, method = fit.settings, method or defaults.METHOD
     topics = {notice.topic for notice in fit.data_notices}
     intervals = METHOD_PHRASES.get(method, f"the {in_words(method)} method (Jongerling et al., 2023)")
     sentences = [
         f"We estimated a Gaussian graphical model of {len(fit.nodes)} variables from {fit.n:,} participants with BUEG "
-        f"{version('bueg')}, following Jongerling et al. (2023), under {_prior_phrase(fit)}."
+        f"{version('bueg')}, under {_prior_phrase(fit)}.",
+        "The sampler follows Jongerling et al. (2023).",
     ]
     if settings["ordinal"]:
         sentences.append("Answers were treated as ordinal, through a Gaussian copula.")
@@ -94,12 +114,12 @@ def methods_paragraph(fit: Fit, method: str | None = None, level: float = defaul
             "ratio of sandwich to normal-theory variances."
         )
     sentences += _run_sentences(fit)
-    sentences.append(
-        "Edges are partial correlations, estimated by the posterior mode and kept when their 95% interval excluded 0."
-    )
+    sentences.append(_edge_sentence(fit))
     if settings["prior"].spiked:
         sentences.append("An edge's interval covers both its posterior interval and that of its unshrunk estimate.")
     sentences.append(f"Centralities (Opsahl et al., 2010) have {100 * level:g}% intervals from {intervals}.")
+    if method == "span":
+        sentences.append("They count all edges, kept or not.")
     return " ".join(sentences)
 
 
@@ -118,7 +138,7 @@ def headline(
 ) -> str:
     """Which node is most central, and how sure that is."""
     measure = fit.checked_measure(measure, communities)
-    ranks = fit.ranks(measure, level, communities).sort_values("p_top", ascending=False)
+    ranks = fit.ranks(measure, level, communities).sort_values("p_top", ascending=False, kind="stable")
     first, rivals = ranks.iloc[0], ranks.iloc[1:].query("lower == 1")["node"]
     rest = (
         f"{listed(rivals, most=5)} could be first too."
@@ -129,3 +149,49 @@ def headline(
         f"{first['node']} is the likeliest to have the highest {in_words(measure)} "
         f"(probability {first['p_top']:.0%}). {rest}"
     )
+
+
+def reconciliation(
+    fit: Network, measure: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
+) -> list[str]:
+    """Why the headline, the interval plot and the drawn network may seem to disagree, where they do."""
+    measure = fit.checked_measure(measure, communities)
+    table = fit.one_centrality(measure, None, level, communities).set_index("node")
+    ranks = fit.ranks(measure, level, communities).set_index("node")
+    first = ranks["p_top"].idxmax()
+    words = in_words(measure)
+    sentences = []
+    if table.loc[first, "estimate"] < table["estimate"].max():
+        sentences.append(
+            f"{table['estimate'].idxmax()} has the highest estimate of {words}, yet {first} is likelier to be first. "
+            "They are close, and a node with a longer reach upwards comes first more often."
+        )
+    if table.loc[first, "drawn"] < table["drawn"].max():
+        sentences.append(
+            f"In the drawn network {table['drawn'].idxmax()} has the highest {words}, and not {first}. The drawing "
+            "leaves out every doubtful edge, while the estimates and ranks count each by how likely it is."
+        )
+    overlapping = (table["upper"] >= table.loc[first, "lower"]) & (ranks["lower"] > 1)
+    if overlapping.any():
+        sentences.append(
+            f"The interval of {first} overlaps those of {counted(overlapping.sum(), 'node')} whose rank does not reach "
+            "first place. Much of an interval's width is common to all nodes and cannot change their order. The "
+            "relative intervals leave it out."
+        )
+    return sentences
+
+
+def coverage_verdict(check: pd.DataFrame, method: str, level: float) -> str:
+    """Where one method falls short in the table of `check_coverage`."""
+    rules = check["measure"].map(lambda measure: method_for(method, measure))
+    own = check[check["method"] == rules]
+    if own.empty:
+        return f"The check does not include the {in_words(method)} method."
+    worst = own.loc[own["coverage"].idxmin()]
+    case = (
+        f"{worst['coverage']:.0%} of the time for {in_words(worst['measure'])}, with {worst['n']:,} participants, "
+        f"if the truth is {TRUTHS[worst['truth']]}"
+    )
+    if worst["coverage"] < level - TOLERATED_SHORTFALL:
+        return f"The {100 * level:g}% {in_words(method)} intervals fall short. They hold only {case}."
+    return f"The {100 * level:g}% {in_words(method)} intervals hold for all measures. At worst they hold {case}."

@@ -26,7 +26,12 @@ def estimate_lines(fit: Fit, data: str) -> list[str]:
 
 
 def python_lines(
-    fitting: list[str], method: str | None, level: float, measure: str, communities: Communities | None
+    fitting: list[str],
+    certainty: float | None,
+    method: str | None,
+    level: float,
+    measure: str,
+    communities: Communities | None,
 ) -> str:
     """`fitting` are the lines that make `fit`."""
     shared = f"level={level!r}" + ("" if communities is None else f", communities={communities!r}")
@@ -35,8 +40,10 @@ def python_lines(
             "import bueg_core as bueg",
             "",
             *fitting,
+            *([] if certainty is None else [f"fit = fit.with_certainty({certainty!r})"]),
             f"edges = fit.edges(level={level!r})",
             f"centrality = fit.centrality(method={method!r}, {shared})",
+            f"relative = fit.centrality({shared}, relative=True)",
             f"ranks = fit.ranks({measure!r}, {shared})",
         ]
     )

@@ -12,7 +12,16 @@ from ..results.fit import Fit
 from ..results.spreadsheets import csv_bytes, excel_bytes
 
 MATRIX = "network"  # the one table with row names
-TABLE_NAMES = ("centrality", "edges", MATRIX, "ranks", "differences", "predictability", "notices")
+TABLE_NAMES = (
+    "centrality",
+    "relative_centrality",
+    "edges",
+    MATRIX,
+    "ranks",
+    "differences",
+    "predictability",
+    "notices",
+)
 
 
 def all_tables(
@@ -25,6 +34,7 @@ def all_tables(
     measure = fit.checked_measure(measure, communities)
     tables = (
         fit.centrality(method, level, communities),
+        fit.centrality(None, level, communities, relative=True),
         fit.edges(level),
         fit.network(),
         fit.ranks(measure, level, communities).assign(measure=measure),
@@ -53,7 +63,7 @@ def write_tables(
 ) -> None:
     """Write the tables to one workbook if `path` ends in .xlsx, and otherwise as CSV files in that folder.
 
-    network.csv is the pruned matrix, as qgraph reads it. `measure` is that of the ranks and differences.
+    network.csv is the matrix of kept edges, as qgraph reads it. `measure` is that of the ranks and differences.
     """
     tables, target = all_tables(fit, method, level, communities, measure), Path(path).expanduser()
     if target.suffix.lower() == ".xlsx":

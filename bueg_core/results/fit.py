@@ -19,7 +19,7 @@ from ..models.gaussian.sampler import Chains
 from ..networks.measures import MEASURES
 from ..notice import Notice
 from .conversions import summary_html, tree_of
-from .network import Network
+from .network import DRAWN_NOTE, Network
 from .notices import convergence_notice, evidence_notices, network_notices
 from .settings import Settings, whole_number
 from .trace import Trace
@@ -48,8 +48,9 @@ class Fit(Network):
         data_notices: list[Notice],
         run: Run[Chains] | None = None,
         workers: int | None = None,
+        certainty: float | None = None,
     ) -> None:
-        super().__init__(nodes, model.networks(draws, settings["burn_in"], workers)[NETWORK], descriptions)
+        super().__init__(nodes, model.networks(draws, settings["burn_in"], workers)[NETWORK], descriptions, certainty)
         self.settings = settings
         self.model = model
         self.draws = draws
@@ -89,11 +90,11 @@ class Fit(Network):
         table.insert(0, "parameter", [name for quantity in quantities.judged for name in names[quantity]])
         return table
 
-    @cached_property
+    @property
     def notices(self) -> list[Notice]:
         """What was done to the data, and what to know before trusting the result."""
         warning = [] if self.converged else [convergence_notice(self.convergence, self.draws.sweeps)]
-        own = evidence_notices(self.evidence) + network_notices(self.posterior, self.nodes)
+        own = evidence_notices(self.evidence) + network_notices(self)
         return warning + self.data_notices + own
 
     def with_burn_in(self, burn_in: int, progress: Progress = None) -> "Fit":
@@ -107,7 +108,17 @@ class Fit(Network):
         if stored_count(burn_in, draws.thin) >= stored_count(draws.sweeps, draws.thin):
             raise ValueError(f"A loaded fit cannot sample further, so its burn-in must stay below {draws.sweeps:,}.")
         settings: Settings = {**self.settings, "burn_in": burn_in, "draws": draws.sweeps - burn_in}
-        return Fit(self.nodes, settings, self.model, draws, self.descriptions, self.data_notices, run, self.workers)
+        return Fit(
+            self.nodes,
+            settings,
+            self.model,
+            draws,
+            self.descriptions,
+            self.data_notices,
+            run,
+            self.workers,
+            self.certainty,
+        )
 
     def shrinkage_trace(self) -> Trace:
         """λ, or τ for the horseshoe."""
@@ -149,9 +160,9 @@ class Fit(Network):
         return tree_of(draws, dimensions, {"edge": self.edge_names(), "node": self.nodes})
 
     def _title(self) -> str:
-        kept = self.posterior.kept
+        kept = self.selection.kept
         size = f"{len(self.nodes)} nodes and {self.n:,} participants"
-        return f"Network of {size}, with {kept.sum():,} of {len(kept):,} edges kept"
+        return f"Network of {size}, with {kept.sum():,} of {len(kept):,} edges kept ({self.rule_in_words})"
 
     def _run_line(self) -> str:
         settings = self.settings
@@ -164,5 +175,7 @@ class Fit(Network):
 
     def _repr_html_(self) -> str:
         strongest = self.one_centrality("strength", None, defaults.LEVEL, None).nlargest(SHOWN_NODES, "estimate")
-        paragraphs = [self._run_line(), f"The strongest nodes, with {defaults.LEVEL:.0%} intervals:"]
-        return summary_html(self._title(), paragraphs, strongest[["node", "estimate", "lower", "upper"]], self.notices)
+        paragraphs = [self._run_line(), f"The strongest nodes, with {defaults.LEVEL:.0%} intervals. {DRAWN_NOTE}"]
+        return summary_html(
+            self._title(), paragraphs, strongest[["node", "estimate", "lower", "upper", "drawn"]], self.notices
+        )

@@ -1,7 +1,7 @@
 """`compare_groups`: one network a group, and their differences."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -54,6 +54,10 @@ class Comparison:
     @property
     def nodes(self) -> list[str]:
         return next(iter(self.fits.values())).nodes
+
+    def with_certainty(self, certainty: float | None) -> "Comparison":
+        """With each group's drawn network at this certainty. The differences do not depend on it."""
+        return replace(self, fits={group: fit.with_certainty(certainty) for group, fit in self.fits.items()})
 
     def _table(
         self, labels: Mapping[str, object], difference: Callable[[Posterior, Posterior], Interval]
@@ -161,6 +165,10 @@ def compare_groups(
                 )
             except DataError as error:
                 raise DataError(f"Where {by} is {group}: {error}") from None
-            own = [notice for notice in fits[group].notices if notice not in notices]
+            own = [
+                notice
+                for notice in fits[group].notices
+                if notice not in notices and notice.topic is not Topic.DRAWN_APART
+            ]
             notices += [notice.about(f"Where {by} is {group}") for notice in own]
     return Comparison(by, fits, seed, notices)

@@ -1,7 +1,8 @@
 """Labelled tables over one network's draws, whichever model made them."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from copy import copy
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
@@ -12,18 +13,23 @@ from ..data.table import check_known
 from ..networks import contrasts
 from ..networks.measures import BRIDGE_MEASURES, measures_of
 from ..networks.methods import interval, method_for
-from ..networks.posterior import Posterior
+from ..networks.posterior import PRUNING_LEVEL, Posterior
 from ..networks.ranks import ranks
+from ..networks.selection import Selection, bayes_factors, checked_certainty, select, usual_certainty
 from ..wording import in_words, quoted
 from .communities import Communities, assign_communities
 from .conversions import graph_of
-from .tables import edge_name, interval_table, network_table, pair_columns
+from .tables import edge_name, network_table, pair_columns
 from .trace import Trace
 
 if TYPE_CHECKING:
     import networkx as nx
 
 MOST_COMPARED_EDGES = 1000
+DRAWN_NOTE = (
+    '"Drawn" is a centrality in the drawn network, which has only the kept edges. The estimate is for the '
+    "population, where edges too doubtful to draw count too. So the drawn value can lie outside the interval."
+)
 
 
 class Network:
@@ -32,36 +38,75 @@ class Network:
     Where `measure` is None, it is strength, or out-strength in a directed network.
     """
 
-    def __init__(self, nodes: list[str], posterior: Posterior, descriptions: dict[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        nodes: list[str],
+        posterior: Posterior,
+        descriptions: dict[str, str] | None = None,
+        certainty: float | None = None,
+    ) -> None:
         self.nodes = nodes
         self.posterior = posterior
         self.descriptions = descriptions or {}
+        self.certainty = certainty or usual_certainty(posterior)
+        """An edge is kept when its sign has this probability, or for None, when its 95% interval excludes 0."""
 
     @property
     def directed(self) -> bool:
         return self.posterior.pairs.directed
 
-    def network(self, pruned: bool = True) -> pd.DataFrame:
-        """The matrix of edge estimates. When pruned, an edge whose 95% interval holds 0 is 0."""
-        edges = self.posterior.pruned if pruned else self.posterior.description.mode
+    @property
+    def selection(self) -> Selection:
+        """Every table and figure takes its edges from here."""
+        return select(self.posterior, self.certainty)
+
+    @property
+    def rule_in_words(self) -> str:
+        if self.certainty is None:
+            return f"{PRUNING_LEVEL:.0%} interval excludes 0"
+        return f"sign at least {100 * self.certainty:g}% certain"
+
+    def with_certainty(self, certainty: float | None) -> Self:
+        """The same draws, with an edge kept when its sign has this probability. None changes nothing.
+
+        All tables, figures and reports of the result follow it. No interval depends on it.
+        """
+        if certainty is None or certainty == self.certainty:
+            return self
+        other = copy(self)
+        other.certainty = checked_certainty(certainty)
+        return other
+
+    def network(self, pruned: bool = True, certainty: float | None = None) -> pd.DataFrame:
+        """The matrix of edge estimates. When pruned, an edge that is not kept is 0."""
+        edges = self.with_certainty(certainty).selection.edges if pruned else self.posterior.estimates
         return network_table(edges, self.nodes, self.directed)
 
-    def edges(self, level: float = defaults.LEVEL) -> pd.DataFrame:
-        """A row an edge. `p_sign` is the probability of its likelier sign, and `kept` is judged at 95%."""
+    def edges(self, level: float = defaults.LEVEL, certainty: float | None = None) -> pd.DataFrame:
+        """A row an edge. `level` sets the intervals, and `certainty` which edges are kept.
+
+        `p_sign` is the probability of the likelier sign, and `p_negligible` that of a size below 0.1. `evidence` is
+        "present" for a kept edge, else "negligible" where that is certain enough, and else "undecided".
+        `bayes_factor` weighs an edge against none, under a fixed prior and not the fit's own.
+        """
         about = self.posterior.description
+        selection = self.with_certainty(certainty).selection
         return pd.DataFrame(
             {
                 **pair_columns(self.nodes, directed=self.directed),
                 **self.posterior.edge_interval(level)._asdict(),
                 "mean": about.mean,
                 "sd": about.sd,
-                "p_sign": np.maximum(about.positive, about.negative),
-                "kept": self.posterior.kept,
+                "p_sign": about.p_sign,
+                "kept": selection.kept,
+                "evidence": selection.evidence,
+                "p_negligible": about.negligible,
+                "bayes_factor": bayes_factors(self.posterior),
             }
         )
 
     def communities(self, communities: Communities = defaults.COMMUNITIES) -> pd.Series:
-        """Each node's community: by "prefix", found in the pruned network ("detect"), or as given.
+        """Each node's community: by "prefix", found among the kept edges ("detect"), or as given.
 
         Give {node: label}, {label: nodes}, a label for each node in order, or lists of nodes.
         """
@@ -83,31 +128,55 @@ class Network:
         return measure
 
     def _centrality(
-        self, measures: Sequence[str], method: str | None, level: float, communities: Communities | None
+        self, measures: Sequence[str], method: str | None, level: float, communities: Communities | None, relative: bool
     ) -> pd.DataFrame:
         codes = self.community_codes(communities)
         methods = {measure: rule for measure in measures if (rule := method_for(method, measure))}
         if not methods:
             raise ValueError(f"The {in_words(str(method))} method covers strength and closeness only.")
-        intervals = {name: interval(self.posterior, rule, name, level, codes) for name, rule in methods.items()}
-        return interval_table(self.nodes, intervals, method=list(methods.values()))
+        kept = self.selection.edges[:, None]
+        parts = []
+        for measure, rule in methods.items():
+            drawn = self.posterior.measure(kept, measure, codes)[:, 0]
+            parts.append(
+                {
+                    "node": np.array(self.nodes, object),
+                    "measure": np.full(len(self.nodes), measure),
+                    **interval(self.posterior, rule, measure, level, codes, relative)._asdict(),
+                    "method": np.full(len(self.nodes), rule),
+                    "drawn": drawn - drawn.mean() if relative else drawn,
+                }
+            )
+        return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
     def centrality(
-        self, method: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
+        self,
+        method: str | None = None,
+        level: float = defaults.LEVEL,
+        communities: Communities | None = None,
+        relative: bool = False,
     ) -> pd.DataFrame:
         """A row for each node and each measure that the method covers. Communities add the bridge measures.
 
         The default method is "span". The paper's are "paper", "simple", "shift" and "edge_weights" with its variants;
         they hold their level only in large samples.
+
+        `estimate` allows for all edges, kept or not. `drawn` is the value in the network of the kept edges alone.
+        `relative` gives each node minus the average node, by span. That shows best which nodes stand out.
         """
         measures = measures_of(self.posterior.pairs, bridges=communities is not None)
-        return self._centrality(measures, method, level, communities)
+        return self._centrality(measures, method, level, communities, relative)
 
     def one_centrality(
-        self, measure: str | None, method: str | None, level: float, communities: Communities | None
+        self,
+        measure: str | None,
+        method: str | None,
+        level: float,
+        communities: Communities | None,
+        relative: bool = False,
     ) -> pd.DataFrame:
         """The rows of `centrality` for one measure."""
-        return self._centrality([self.checked_measure(measure, communities)], method, level, communities)
+        return self._centrality([self.checked_measure(measure, communities)], method, level, communities, relative)
 
     def ranks(
         self, measure: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
@@ -130,7 +199,7 @@ class Network:
     ) -> pd.DataFrame:
         """`edge_a` minus `edge_b`, among the given pairs of nodes or else among the kept edges."""
         if edges is None:
-            chosen = np.flatnonzero(self.posterior.kept)
+            chosen = np.flatnonzero(self.selection.kept)
         else:
             chosen = np.array([self.edge_index(*pair) for pair in edges], int)
         if len(chosen) > MOST_COMPARED_EDGES:

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from ..compute.arrays import Booleans
 from ..compute.triangle import as_matrix
 from ..mcmc.convergence import ESS_FLOOR, R_HAT_LIMIT
 from ..models.gaussian.evidence import Evidence
-from ..networks.posterior import Posterior
-from ..networks.span import may_be_in_pieces
+from ..networks.measures import is_connected
 from ..notice import Notice, Topic
 from ..wording import quoted
+from .network import Network
 
 NOTABLE_KAPPA = 1.05
 
@@ -35,22 +36,28 @@ def evidence_notices(evidence: Evidence) -> list[Notice]:
     return notices
 
 
-def _doubt_of_connection(posterior: Posterior, nodes: list[str]) -> str | None:
-    if not posterior.connected:
-        from scipy.sparse.csgraph import connected_components
+def _cut_off(pairs: Booleans, nodes: list[str]) -> str:
+    """The nodes outside the largest part that these pairs join, or nothing if they join all."""
+    if is_connected(pairs):
+        return ""
+    from scipy.sparse.csgraph import connected_components
 
-        _, parts = connected_components(as_matrix(posterior.pruned) != 0)
-        cut_off = np.flatnonzero(parts != np.bincount(parts).argmax())
-        return f"No kept edge joins {quoted(nodes[i] for i in cut_off)} to the rest"
-    if posterior.unrelated.any():
-        loose = np.flatnonzero(posterior.unrelated)
-        return f"{quoted(nodes[i] for i in loose)} may be unrelated to all other nodes"
-    return "Only faint edges join the network's parts" if may_be_in_pieces(posterior) else None
+    _, parts = connected_components(as_matrix(pairs.astype(float)))
+    return quoted(nodes[node] for node in np.flatnonzero(parts != np.bincount(parts).argmax()))
 
 
-def network_notices(posterior: Posterior, nodes: list[str]) -> list[Notice]:
-    doubt = _doubt_of_connection(posterior, nodes)
-    if doubt is None:
-        return []
-    text = f"{doubt}. The network may be disconnected, and then every node's closeness is 0."
-    return [Notice(Topic.DISCONNECTED, text)]
+def network_notices(network: Network) -> list[Notice]:
+    posterior = network.posterior
+    if loose := _cut_off(posterior.linked, network.nodes):
+        text = (
+            f"No correlation of {loose} with the other nodes is beyond chance, given how many there are. The network "
+            "may be disconnected, so the intervals for closeness reach down to 0."
+        )
+        return [Notice(Topic.DISCONNECTED, text)]
+    if loose := _cut_off(posterior.either_way(network.selection.edges) > 0, network.nodes):
+        text = (
+            f"No kept edge joins {loose} to the rest, so closeness is 0 in the drawn network. Their correlations show "
+            "that some edges do, which are too small to single out."
+        )
+        return [Notice(Topic.DRAWN_APART, text)]
+    return []

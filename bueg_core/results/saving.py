@@ -64,6 +64,7 @@ def write_fit(fit: Fit, file: BinaryIO) -> None:
         "n": fit.n,
         "kappa": fit.kappa,
         "thin": fit.draws.thin,
+        "certainty": fit.certainty,
     }
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1, default=str))
@@ -158,7 +159,8 @@ def _read(archive: zipfile.ZipFile) -> Fit:
     stored = _named(archive, "stored", model.quantities.stored, stored_count(sweeps, thin), settings["chains"])
     monitors = _named(archive, "monitors", model.quantities.monitored, sweeps, settings["chains"])
     descriptions = {node: str(text) for node, text in manifest["descriptions"].items()}
-    return Fit(nodes, settings, model, Draws(stored, monitors, sweeps, thin), descriptions, _notices(manifest))
+    fit = Fit(nodes, settings, model, Draws(stored, monitors, sweeps, thin), descriptions, _notices(manifest))
+    return fit.with_certainty(manifest.get("certainty"))
 
 
 def read_fit(file: Path | io.BytesIO) -> Fit:

@@ -64,12 +64,13 @@ def prior_sensitivity(
     communities: Communities | None = None,
     seed: int | None = None,
     progress: Progress = None,
+    certainty: float | None = None,
     **options: Any,
 ) -> Sensitivity:
     """Estimate under several priors, given as {label: prior}, and summarise all with one method.
 
-    The default is every prior that the sample size allows, with a range of λ hyperpriors. The other options are those
-    of `estimate`.
+    The default is every prior that the sample size allows, with a range of λ hyperpriors. Each prior keeps edges by
+    its own rule, and `certainty` is that of the adaptive one. The other options are those of `estimate`.
     """
     sample = prepare(
         data, **{name: options[name] for name in ("columns", "missing", "missing_values", "levels") if name in options}
@@ -87,6 +88,8 @@ def prior_sensitivity(
     with reporting(progress, "Sampling") as report:
         for number, (label, prior) in enumerate(priors.items()):
             fit = estimate(data, prior=prior, seed=seed, progress=part_of(report, number, len(priors)), **options)
+            if prior.by_sign:
+                fit = fit.with_certainty(certainty)
             if communities is not None:
                 communities = fit.communities(communities)  # the first prior's serve for all
             edges.append(fit.edges(level).assign(prior=label))

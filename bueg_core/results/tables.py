@@ -11,7 +11,6 @@ from ..data.errors import DataError
 from ..data.table import Table, as_table
 from ..networks.measures import MEASURES, measure_network
 from ..networks.pairs import Pairs
-from ..networks.summaries import Interval
 
 ASYMMETRY = 1e-3  # as much as rounding can explain, as a share of the largest edge
 
@@ -29,13 +28,6 @@ def edge_name(a: str, b: str, directed: bool = False) -> str:
 
 def network_table(edges: Floats, nodes: Sequence[str], directed: bool = False) -> pd.DataFrame:
     return pd.DataFrame(Pairs(len(nodes), directed).matrix(edges), index=nodes, columns=nodes, copy=True)
-
-
-def interval_table(nodes: Sequence[str], intervals: dict[str, Interval], **by_measure: Sequence[str]) -> pd.DataFrame:
-    """A row for each measure and node. `by_measure` adds columns with one value for each measure."""
-    labels = {"node": list(nodes) * len(intervals), "measure": np.repeat(list(intervals), len(nodes))}
-    bounds = Interval(*np.hstack(list(intervals.values())))._asdict()
-    return pd.DataFrame(labels | bounds | {name: np.repeat(values, len(nodes)) for name, values in by_measure.items()})
 
 
 def read_network(weights: Table) -> tuple[list[str], Floats]:

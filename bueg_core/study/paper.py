@@ -11,7 +11,7 @@ from ..data.examples import BUNDLED
 from ..models.priors import Horseshoe, Lasso
 from ..networks.methods import PAPER_METHODS
 from .metrics import Study
-from .networks import STAND_INS
+from .populations import STAND_INS
 from .replication import GLASSO, Estimator
 from .runner import run_study
 

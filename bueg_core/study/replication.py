@@ -18,14 +18,15 @@ from ..models.priors import Prior, checked_prior, kind_of
 from ..networks.measures import MEASURES, measure_network
 from ..networks.methods import interval, method_for
 from ..networks.posterior import Posterior
-from ..networks.summaries import critical_value
+from ..networks.selection import select, usual_certainty
+from ..networks.summaries import NEGLIGIBLE, critical_value
 from .networks import Population
 
 GLASSO = "ebic_glasso"
 FEWEST_ROWS = 5
-LARGE_EDGE = 0.1
 EDGE_METRICS = (
     *("kl_loss", "frobenius", "correlation", "sensitivity", "specificity", "f1"),
+    *("squared_error", "wrong_share", "large_found"),
     *("coverage", "width", "sandwich_width"),
 )
 
@@ -39,6 +40,7 @@ class Estimator:
     robust: bool = defaults.ROBUST
     burn_in: int = defaults.BURN_IN
     draws: int | None = None
+    ordinal: bool = defaults.ORDINAL
 
     def __post_init__(self) -> None:
         if self.prior is not None:
@@ -88,6 +90,7 @@ def _recovery(truth: Population, edges: Floats, precision: Floats) -> list[float
     kl_loss = np.trace(ratio) - np.linalg.slogdet(ratio)[1] - len(ratio) if valid else np.nan
     real, found = truth.edges != 0, edges != 0
     hits = int((real & found).sum())
+    large = abs(truth.edges) > NEGLIGIBLE
     return [
         kl_loss,
         float(np.linalg.norm(precision - truth.precision)),
@@ -95,10 +98,15 @@ def _recovery(truth: Population, edges: Floats, precision: Floats) -> list[float
         _share(hits, real.sum()),
         _share((~real & ~found).sum(), (~real).sum()),
         _share(2 * hits, real.sum() + found.sum()),
+        float(np.square(edges - truth.edges).sum()),
+        _share((found & (edges * truth.edges <= 0)).sum(), found.sum()),
+        _share((large & found).sum(), large.sum()),
     ]
 
 
 def _sandwich_width(sample: Sample, level: float) -> float:
+    if sample.missing_cells:
+        return np.nan
     ratios, _ = sandwich_ratios(sample.standardised(), sample.correlations)
     edges = partial_correlations(ridge_precision(sample.correlations, sample.n))
     return float(np.mean(2 * critical_value(level) * (1 - edges**2) * np.sqrt(ratios / sample.n)))
@@ -114,6 +122,7 @@ def _simulated_posterior(
         burn_in=estimator.burn_in,
         draws=estimator.draws,
         robust=estimator.robust,
+        ordinal=estimator.ordinal,
         seed=seed,
         workers=1,
         report=lambda done, planned: pulse(),
@@ -135,14 +144,15 @@ def replicate(task: Task, pulse: Callable[[], None] = lambda: None) -> Floats:
         intervals[:, 0] = [measure_network(edges, measure) for measure in MEASURES]
         return np.concatenate([_recovery(truth, edges, precision), [np.nan] * 3, intervals.ravel()])
     posterior = _simulated_posterior(sample, estimator, (*task.entropy, 1), pulse)
+    kept = select(posterior, usual_certainty(posterior)).edges
     scale = np.sqrt(np.diagonal(implied_precision(posterior.description.mean)))
-    precision = (np.eye(len(scale)) - as_matrix(posterior.pruned)) * np.outer(scale, scale)
+    precision = (np.eye(len(scale)) - as_matrix(kept)) * np.outer(scale, scale)
     _, lower, upper = posterior.edge_interval(task.level)
-    large = abs(truth.edges) > LARGE_EDGE
+    large = abs(truth.edges) > NEGLIGIBLE
     covered = _share((large & (lower <= truth.edges) & (truth.edges <= upper)).sum(), large.sum())
     widths = [float(np.mean(upper - lower)), _sandwich_width(sample, task.level)]
     bounds = [
         interval(posterior, str(method_for(method, measure)), measure, task.level)
         for method, measure in estimator.outputs
     ]
-    return np.concatenate([_recovery(truth, posterior.pruned, precision), [covered], widths, np.ravel(bounds)])
+    return np.concatenate([_recovery(truth, kept, precision), [covered], widths, np.ravel(bounds)])

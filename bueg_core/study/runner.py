@@ -20,7 +20,7 @@ from ..networks.summaries import tail
 from ..results.settings import whole_number
 from .ledger import Ledger, cell_key
 from .metrics import Study, summarise
-from .networks import population
+from .populations import population
 from .replication import FEWEST_ROWS, GLASSO, Estimator, Task, replicate
 
 Networks: TypeAlias = Table | Sequence[Table] | Mapping[str, Table]

@@ -1,18 +1,21 @@
 """Results as text and as the bytes of files."""
 
 from ..report.page import report_html, table_html
-from ..report.prose import CAUTIONS, REFERENCES, headline, methods_paragraph
+from ..report.prose import CAUTIONS, REFERENCES, coverage_verdict, headline, methods_paragraph, reconciliation
 from ..report.script import estimate_lines, python_lines
 from ..report.tables import TABLE_NAMES, all_tables, table_bytes, workbook_bytes
+from ..results.network import DRAWN_NOTE
 from ..results.saving import SUFFIX, read_fit, write_fit
 from ..wording import in_words, quoted
 
 __all__ = [
     "CAUTIONS",
+    "DRAWN_NOTE",
     "REFERENCES",
     "SUFFIX",
     "TABLE_NAMES",
     "all_tables",
+    "coverage_verdict",
     "estimate_lines",
     "headline",
     "in_words",
@@ -20,6 +23,7 @@ __all__ = [
     "python_lines",
     "quoted",
     "read_fit",
+    "reconciliation",
     "report_html",
     "table_bytes",
     "table_html",

@@ -7,7 +7,8 @@ from ..models.gaussian.sampler import expected_seconds, sampler_is_loaded
 from ..models.priors import DEFAULT_PRIOR, PRIORS, Prior, RatePrior, kind_of
 from ..networks.measures import BRIDGE_MEASURES, MEASURES
 from ..networks.methods import COMPARED_METHODS, METHODS, PAPER_CAUTION, cautions_for, method_for
-from ..networks.summaries import tail
+from ..networks.selection import checked_certainty
+from ..networks.summaries import NEGLIGIBLE, tail
 from ..plots.positions import positions
 from ..results.groups import MOST_GROUPS, Comparison
 from ..results.sensitivity import Sensitivity
@@ -24,6 +25,7 @@ __all__ = [
     "MEASURES",
     "METHODS",
     "MOST_GROUPS",
+    "NEGLIGIBLE",
     "PAPER_CAUTION",
     "PRIORS",
     "R_HAT_LIMIT",
@@ -35,6 +37,7 @@ __all__ = [
     "Settings",
     "Trace",
     "cautions_for",
+    "checked_certainty",
     "expected_seconds",
     "kind_of",
     "method_for",

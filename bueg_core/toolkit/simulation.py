@@ -5,8 +5,9 @@ from ..compute.arrays import Floats
 from ..compute.triangle import as_matrix
 from ..models.gaussian.precision import implied_precision, partial_correlations
 from ..study.metrics import holds, split_results
-from ..study.networks import of_network, population
+from ..study.networks import of_network
 from ..study.paper import run_paper_study
+from ..study.populations import population
 from ..study.replication import Task
 from ..study.runner import run_tasks
 

@@ -78,7 +78,15 @@ def test_presets_and_the_panes_own_controls(visit):
     wait_until(
         lambda: np.allclose(visitor.drawn("pane-centrality", "estimates", "x"), fit.centrality()["estimate"][:25])
     )
-    visitor.flip("All methods")
+    visitor.choose("Show", "Relative")
+    relative = fit.centrality(relative=True)["upper"][:25]
+    wait_until(lambda: np.allclose(visitor.drawn("pane-centrality", "intervals", "x1"), relative))
+    visitor.choose("Edge certainty", "99%")
+    visitor.flip("Undecided edges")
+    counts = fit.edges(certainty=0.99)["evidence"].value_counts()
+    wait_until(lambda: len(visitor.drawn("pane-network", "undecided", "x0")) == counts["undecided"])
+    assert len(visitor.drawn("pane-network", "edges", "x0")) == counts["present"]
+    visitor.choose("Show", "All methods")
     wait_until(lambda: len(visitor.drawn("pane-centrality", "estimates", "x")) == 100)
     visitor.flip("Predictability rings")
     ends = wait_until(lambda: visitor.drawn("pane-network", "rings", "end"))

@@ -96,3 +96,11 @@ def test_holding(lesson):
     )  # as published
     visitor.choose("Node", "The strongest node")
     expect(visitor.page.get_by_text("The strength of C4")).to_be_visible()
+
+
+def test_clusters(lesson):
+    visitor = lesson("h")
+    _, their_error, _, our_error, _ = numbers(visitor)
+    assert our_error < 0.6 * their_error
+    _, their_error, _, our_error, _ = after(visitor, lambda: visitor.flip("Edges form clusters"))
+    assert our_error == pytest.approx(their_error, rel=0.35)

@@ -11,13 +11,13 @@ def prior_edges(prior, count, rng):
     """Edges on the scale of partial correlations, and λ."""
     rate = np.full(count, prior.fixed) if prior.fixed else rng.gamma(prior.shape, 1 / prior.rate, count)
     cluster, key = rng.integers(2, size=(count, 3)), rng.choice([-1, 1], (count, 3))
-    within = rng.dirichlet([0.2, 0.2, 0.2, 4, 5, 6, 2], count)
-    halves = rng.dirichlet([10, 4, 1, 0.5], count) / [1, 2, 2, 2]
+    within = rng.dirichlet([0.2, 0.2, 0.2, 4, 4, 5, 1.5], count)
+    halves = rng.dirichlet([8, 6, 1.5, 0.5], count) / [1, 2, 2, 2]
     between = halves[:, [3, 2, 1, 0, 1, 2, 3]]
     together = cluster[:, FIRST] == cluster[:, SECOND]
     weights = np.where(together[..., None], within[:, None], between[:, None])
     size = SIZES[(weights.cumsum(axis=2)[..., :-1] < rng.random((count, 3, 1))).sum(axis=2)]
-    small = rng.normal(0, np.sqrt(2) / rate[:, None], (count, 3)) * (rng.random((count, 3)) > 0.25)
+    small = rng.normal(0, np.sqrt(2) / (rate[:, None] + 40), (count, 3)) * (rng.random((count, 3)) > 0.25)
     keyed = np.where(size == 0, small, rng.normal(size, abs(size) / 2))
     return keyed * key[:, FIRST] * key[:, SECOND], rate
 

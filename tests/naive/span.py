@@ -1,13 +1,17 @@
 """Span and its contrasts as docs/methods.md words them, on whole matrices and one node at a time."""
 
 from functools import cached_property
+from itertools import combinations
 
 import networkx as nx
 import numpy as np
 from scipy import stats
+from scipy.interpolate import interp1d
 from scipy.spatial.distance import squareform
 
+import bueg_core as bueg
 from tests.naive.centrality import centralities
+from tests.naive.factors import factor_networks
 
 MEASURES = ["strength", "closeness", "betweenness", "expected_influence"]
 
@@ -21,9 +25,16 @@ def ends(draws, level):
 
 
 def widened(draws, gaps, level):
-    """The estimate and bounds for one quantity. The first gap is that of the posterior mean."""
+    """The estimate and bounds for one quantity. Its gaps are the posterior mean's and the anchors'."""
     lower, upper = ends(draws, level)
-    return np.median(draws) + gaps[0] / 2, lower + min(0, *gaps), upper + max(0, *gaps)
+    return np.median(draws) + gaps[0] / 2, lower + min(0, *gaps[1:]), upper + max(0, *gaps[1:])
+
+
+def pulls(draws):
+    centred = draws - draws.mean(axis=1, keepdims=True)
+    means = centred.mean(axis=0)
+    true_spread = np.sqrt(means.var() + centred.var(axis=0).mean())
+    return 2 * (means * true_spread / means.std() - means)
 
 
 class Twin:
@@ -39,6 +50,7 @@ class Twin:
         self.edges = self.draws["partial_correlation"]
         self.evidence = fit.evidence
         self.nodes = len(fit.nodes)
+        self.by_sign = isinstance(fit.settings["prior"], bueg.Adaptive)
         self.spiked = bool((self.edges == 0).any())
 
     @cached_property
@@ -61,7 +73,19 @@ class Twin:
         return np.minimum(lower, self.unshrunk - reach), np.maximum(upper, self.unshrunk + reach)
 
     @cached_property
+    def p_sign(self):
+        return np.maximum((self.edges > 0).mean(axis=0), (self.edges < 0).mean(axis=0))
+
+    @cached_property
     def kept(self):
+        return self.p_sign >= 0.9 if self.by_sign else self.significant
+
+    @cached_property
+    def estimates(self):
+        return self.edges.mean(axis=0) if self.by_sign else self.modes
+
+    @cached_property
+    def significant(self):
         lower, upper = self.edge_bounds(0.95)
         return lower * upper > 0
 
@@ -73,67 +97,95 @@ class Twin:
         return np.array([ordered[start : start + half, edge].mean(dtype=float) for edge, start in enumerate(starts)])
 
     @cached_property
-    def anchors(self):
-        sparse = np.median(self.edges, axis=0) if self.spiked else self.modes * self.kept
-        likely = (sparse != 0) | (self.spiked & (abs(np.sign(self.edges).mean(axis=0)) > 0.3))
-        return [self.edges.mean(axis=0), sparse, self.unshrunk * likely]
+    def rivals(self):
+        networks = factor_networks(self.evidence.correlations, self.evidence.n / self.evidence.edge_inflation.mean())
+        departs = abs(self.unshrunk - networks[0]) / self.error > z(1 - 0.05 / len(self.error))
+        networks[:, departs] = self.edges.mean(axis=0)[departs]
+        return networks
 
     def gaps(self, measure):
-        """Nodes × anchors."""
-        values = [centralities(squareform(anchor))[:, MEASURES.index(measure)] for anchor in self.anchors]
-        return np.transpose(values - np.median(self.draws[measure], axis=0))
+        """Nodes × (posterior mean, low anchor, high anchor)."""
 
-    @cached_property
-    def unrelated(self):
-        partial = squareform(abs(self.unshrunk) / self.error)
-        plain = np.arctanh(abs(self.evidence.correlations - np.eye(self.nodes)))
-        plain *= np.sqrt((self.evidence.n - 3) / self.evidence.kappa)
-        return np.maximum(partial, plain).max(axis=1) < z(1 - 0.05 / (2 * self.nodes - 2))
+        def of(edges):
+            return centralities(squareform(edges))[:, MEASURES.index(measure)]
+
+        median, mean = np.median(self.draws[measure], axis=0), self.edges.mean(axis=0)
+        known = abs(np.sign(self.edges).mean(axis=0))
+        restored = known * self.unshrunk + (1 - known) * mean
+        if measure == "betweenness":
+            values = [of(rival) for rival in self.rivals]
+            return np.transpose([median, np.min(values, axis=0), np.max(values, axis=0)] - median)
+        if measure == "closeness":
+            lowest = np.min([of(np.minimum(abs(rival), abs(mean))) for rival in self.rivals], axis=0)
+            return np.transpose([of(mean), lowest, of(restored)] - median)
+        sparse = np.median(self.edges, axis=0) if self.spiked else self.modes * self.significant
+        return np.transpose([of(mean) - median, of(sparse) - median, of(restored) - of(mean)])
 
     @cached_property
     def in_pieces(self):
-        size = abs(self.unshrunk)
-        large = size > 0.3 * np.median(squareform(size).max(axis=1))
-        significant = size > self.error * z(1 - 0.05 / len(size))
-        firm = nx.from_numpy_array(squareform(self.kept & (large | significant)))
-        return self.unrelated.any() or not nx.is_connected(firm)
+        plain = np.arctanh(squareform(self.evidence.correlations, checks=False))
+        plain *= np.sqrt((self.evidence.n - 3) / self.evidence.edge_inflation)
+        linked = np.maximum(abs(plain), abs(self.unshrunk) / self.error) > z(1 - 0.05 / len(plain))
+        return not nx.is_connected(nx.from_numpy_array(squareform(linked)))
 
     def centrality(self, measure):
         """Nodes × (estimate, lower, upper), at 95%."""
         rows = []
-        for draws, gaps, unrelated in zip(self.draws[measure].T, self.gaps(measure), self.unrelated, strict=True):
+        all_draws = self.draws[measure]
+        for draws, gaps, pull in zip(all_draws.T, self.gaps(measure), pulls(all_draws), strict=True):
             estimate, lower, upper = widened(draws, gaps, 0.95)
+            median, (low, high) = np.median(draws), ends(draws, 0.95)
+            if measure == "expected_influence":
+                lower, upper = lower + min(pull, 0), upper + max(pull, 0)
+            if measure == "strength":
+                _, lower, upper = widened(draws, gaps, 0.9)
+                lower, upper = min(max(lower, 0), low), max(upper + max(pull, 0), high)
             if measure == "closeness":
-                sd = np.ptp(ends(draws, 0.95)) / (2 * z(0.95))
-                lower += max(2 * min(0, *gaps), -0.43 * z(0.95) * sd)
-                upper = np.quantile(draws, 0.95) + max(0, *gaps)
+                ratios = [1, *(1 + gaps[1:] / median)] if median else [1]
+                lower = 0 if self.in_pieces else min(low, np.quantile(draws, 0.05) * min(ratios))
+                upper = max(high * max(ratios), median + max(gaps[1:]))
             if measure == "betweenness":
-                estimate, lower, upper = np.quantile(draws, [0.5, 0.00564375, 0.98925])
-                upper += max(gaps[0], 0) / 2
-            if self.in_pieces if measure == "closeness" else unrelated:
-                lower, upper = min(lower, 0), max(upper, 0)
-            rows.append((estimate, lower if measure == "expected_influence" else max(lower, 0), upper))
+                candidates = [*ends(draws, 0.98), *(median + gaps)]
+                lower, upper = min(candidates), max(candidates)
+            rows.append((estimate, min(lower, estimate), max(upper, estimate)))
         return np.array(rows)
 
-    def drifted(self, draws, measure):
-        return draws + np.outer(np.linspace(0, 1, len(draws)), self.gaps(measure)[:, 0])
+    def relative_draws(self, measure):
+        centred = self.draws[measure] - self.draws[measure].mean(axis=1, keepdims=True)
+        noise = squareform(self.evidence.edge_inflation).sum(axis=1)
+        return centred.mean(axis=0) + (centred - centred.mean(axis=0)) * np.sqrt(noise / noise.mean()).clip(1)
+
+    def relative(self, measure):
+        draws, gaps, own = self.relative_draws(measure), self.gaps(measure), self.centrality(measure)[:, 0]
+        rows = []
+        for node, pull in enumerate(pulls(draws)):
+            _, lower, upper = widened(draws[:, node], gaps[node] - gaps.mean(axis=0), 0.95)
+            candidates = [own[node] - own.mean(), lower + min(pull, 0), upper + max(pull, 0)]
+            if measure == "closeness" and self.in_pieces:
+                candidates.append(0)
+            rows.append((candidates[0], min(candidates), max(candidates)))
+        return np.array(rows)
+
+    def stretched(self, measure):
+        columns = []
+        for draws, (estimate, lower, upper) in zip(self.relative_draws(measure).T, self.relative(measure), strict=True):
+            line = interp1d(np.quantile(draws, [0.025, 0.5, 0.975]), [lower, estimate, upper], fill_value="extrapolate")
+            columns.append(line(draws))
+        return np.transpose(columns)
 
     def ranks(self, measure):
         """Nodes × (median, lower, upper, p_top)."""
-        draws = self.draws[measure]
-        noise = squareform(self.evidence.edge_inflation).sum(axis=1)
-        spread = draws.mean(axis=0) + (draws - draws.mean(axis=0)) * np.sqrt(noise / noise.mean()).clip(1)
-        ranks = stats.rankdata(-self.drifted(spread, measure), axis=1)
+        ranks = stats.rankdata(-self.stretched(measure), axis=1)
         points = np.quantile(ranks, [0.5, 0.025, 0.975], axis=0, method="inverted_cdf")
         return np.column_stack([*points, (ranks == 1).mean(axis=0)])
 
-    def difference(self, measure, a, b):
-        """Estimate, lower, upper and p_greater."""
-        draws, gaps, own = self.draws[measure], self.gaps(measure), self.centrality(measure)
-        _, lower, upper = widened(draws[:, a] - draws[:, b], gaps[a] - gaps[b], 0.95)
-        drifted = self.drifted(draws, measure)
-        bounds = np.clip([lower, upper], own[a, 1] - own[b, 2], own[a, 2] - own[b, 1])
-        return own[a, 0] - own[b, 0], *bounds, np.mean(drifted[:, a] > drifted[:, b])
+    def differences(self, measure):
+        """Pairs × (estimate, lower, upper, p_greater)."""
+        draws, own, rows = self.stretched(measure), self.centrality(measure), []
+        for a, b in combinations(range(self.nodes), 2):
+            bounds = np.clip(ends(draws[:, a] - draws[:, b], 0.95), own[a, 1] - own[b, 2], own[a, 2] - own[b, 1])
+            rows.append((own[a, 0] - own[b, 0], *bounds, np.mean(draws[:, a] > draws[:, b])))
+        return np.array(rows)
 
     def edge_difference(self, a, b):
         draws, (low, high) = self.edges[:, a] - self.edges[:, b], self.edge_bounds(0.95)
@@ -141,4 +193,4 @@ class Twin:
         error = np.sqrt(self.error[a] ** 2 + self.error[b] ** 2 - 2 * related * self.error[a] * self.error[b])
         candidates = [*ends(draws, 0.95), *stats.norm.interval(0.95, self.unshrunk[a] - self.unshrunk[b], error)]
         bounds = np.clip([min(candidates), max(candidates)], low[a] - high[b], high[a] - low[b])
-        return self.modes[a] - self.modes[b], *bounds, np.mean(draws > 0) + np.mean(draws == 0) / 2
+        return self.estimates[a] - self.estimates[b], *bounds, np.mean(draws > 0) + np.mean(draws == 0) / 2

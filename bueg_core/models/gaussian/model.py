@@ -35,7 +35,7 @@ class GaussianModel(Model):
         return gaussian_quantities(len(self.evidence.correlations))
 
     def networks(self, draws: Draws, burn_in: int, workers: int | None) -> dict[str, Posterior]:
-        return {NETWORK: GaussianPosterior(draws, burn_in, self.evidence, self.prior.spiked, workers)}
+        return {NETWORK: GaussianPosterior(draws, burn_in, self.evidence, self.prior, workers)}
 
 
 class Sampled(NamedTuple):

@@ -4,21 +4,24 @@ import numpy as np
 
 from ...compute.arrays import Booleans, Floats
 from ...compute.caching import cached_property
-from ...compute.triangle import as_matrix
+from ...compute.triangle import as_edges, as_matrix
 from ...mcmc.draws import Draws
 from ...networks.pairs import Pairs
 from ...networks.posterior import PRUNING_LEVEL, Posterior
 from ...networks.summaries import Interval, Normal, bonferroni, critical_value
+from ..clustering import factor_clusters, factor_correlations
+from ..priors import Prior
 from .evidence import Evidence
 from .precision import implied_precision, partial_correlations, ridge_precision
 
+RIVALS = 8
 NEARLY_ONE = 0.9999
 SPARE_ROWS = 10  # beyond the nodes, for a regression on all of them
 
 
 class GaussianPosterior(Posterior):
-    def __init__(self, draws: Draws, burn_in: int, evidence: Evidence, spiked: bool, workers: int | None) -> None:
-        super().__init__(Pairs(len(evidence.correlations)), draws, burn_in, spiked, workers)
+    def __init__(self, draws: Draws, burn_in: int, evidence: Evidence, prior: Prior, workers: int | None) -> None:
+        super().__init__(Pairs(len(evidence.correlations)), draws, burn_in, prior.spiked, prior.by_sign, workers)
         self.evidence = evidence
 
     @cached_property
@@ -34,15 +37,37 @@ class GaussianPosterior(Posterior):
         estimate, lower, upper = super().edge_interval(level)
         return Interval(estimate, lower.clip(-1, 1), upper.clip(-1, 1))
 
-    @cached_property
-    def unrelated(self) -> Booleans:
-        """Nodes with no significant correlation or partial correlation, allowing for the number of tests."""
+    def _jittered_correlations(self) -> Floats:
+        """The sample's own, and others that lie a sampling error away. The same data give the same ones."""
         evidence = self.evidence
-        correlations = (evidence.correlations - np.eye(self.nodes)).clip(-NEARLY_ONE, NEARLY_ONE)
-        marginal_z = abs(np.arctanh(correlations)) * np.sqrt((evidence.n - 3) / evidence.kappa)
-        partial_z = abs(as_matrix(self.unshrunk.centre / self.unshrunk.error))
-        tests = 2 * (self.nodes - 1)
-        return np.maximum(partial_z, marginal_z).max(axis=1) < bonferroni(PRUNING_LEVEL, tests)
+        noise = np.random.default_rng(1).standard_normal((RIVALS, self.nodes, self.nodes))
+        noise[0] = 0
+        error = (noise + noise.mT) * np.sqrt(evidence.edge_inflation.mean() / (2 * evidence.n))
+        values, vectors = np.linalg.eigh(evidence.correlations)
+        root = (vectors * np.sqrt(values.clip(0))) @ vectors.T @ (np.eye(self.nodes) + error / 2)
+        root /= np.linalg.norm(root, axis=-1, keepdims=True)
+        return root @ root.mT
+
+    @cached_property
+    def rivals(self) -> Floats:
+        """Networks of factor models, but with the posterior mean of each edge that significantly departs from those.
+
+        Factors join their items by many tiny edges. The prior gathers those into a few larger ones, which fit the data
+        as well and make far shorter paths.
+        """
+        fitted = factor_correlations(self._jittered_correlations(), factor_clusters(self.evidence.correlations))
+        networks = partial_correlations(np.linalg.inv(fitted))
+        centre, error = self.unshrunk
+        departs = abs(centre - networks[0]) > error * bonferroni(PRUNING_LEVEL, len(centre))
+        return np.where(departs, self.description.mean, networks).T
+
+    @cached_property
+    def linked(self) -> Booleans:
+        """A significant correlation shows that some path joins two nodes, even where no edge of it is significant."""
+        evidence = self.evidence
+        correlations = as_edges(evidence.correlations).clip(-NEARLY_ONE, NEARLY_ONE)
+        z = abs(np.arctanh(correlations)) * np.sqrt((evidence.n - 3) / evidence.edge_inflation)
+        return super().linked | (z > bonferroni(PRUNING_LEVEL, len(z)))
 
     @property
     def node_noise(self) -> Floats:

@@ -12,11 +12,11 @@ from ...compute.lanes import Lanes, most, rows, splat, sqrt, where
 from ...compute.special import TINY, log
 from ...compute.triangle import Symmetric, edge_index, row_start
 from ...compute.variates import normal, uniform
-from ..priors.adaptive.mixture import Mixture, is_small
+from ..priors.adaptive.mixture import LEAST_RATE, Mixture, is_small, small_rate
 from ..priors.variables import Recipe
 from .state import State
 
-LONGEST_STEP = 0.05  # of 1/λ, where the data set no limit
+LONGEST_STEP = 0.05  # of 1 over the rate, where the data set no limit
 
 
 @inner
@@ -47,28 +47,28 @@ def _invert(matrix: Symmetric, work: Floats) -> Lanes:
 
 @inner
 def _along_small_edges(state: State, mixture: Mixture, edges: Floats) -> Lanes:
-    """The sum over the small edges of K's entry times λ, times this array's entry."""
+    """The sum over the small edges of K's entry times their rate, times this array's entry."""
     total = splat(0.0)
     for edge in range(len(edges)):
         total += where(is_small(mixture, edge), rows(state.k.edges)[edge] * rows(edges)[edge], 0.0)
-    return total * rows(state.prior.shrinkage)[0]
+    return total * small_rate(state.prior)
 
 
 @inner
 def rescale(state: State, mixture: Mixture, recipe: Recipe, weight: float) -> None:
-    """A Metropolis step on the spread 1/λ, proposed by a Newton step on the likelihood."""
+    """A Metropolis step on 1 over the small edges' rate, proposed by a Newton step on the likelihood."""
     streams = rows(state.streams)
     k_edges = rows(state.k.edges)
     trial = state.work.trial
-    rate = rows(state.prior.shrinkage)[0]
-    spread = 1.0 / rate
+    old = rows(state.prior.shrinkage)[0]
+    rate = small_rate(state.prior)
     scatter = _along_small_edges(state, mixture, state.s.edges)
     curvature = weight * rate * _along_small_edges(state, mixture, state.k.edges) + LONGEST_STEP**-2
     slope = weight * _along_small_edges(state, mixture, state.c.edges) - scatter
     noise = normal(streams)
     step = slope / curvature + noise / sqrt(curvature)
     factor = 1.0 + step * rate  # a negative one turns the small edges' signs, which the prior does not mind
-    new_rate = rate / abs(factor)
+    new = rate / abs(factor) - LEAST_RATE
 
     for edge in range(len(state.k.edges)):
         rows(trial.edges)[edge] = k_edges[edge] * where(is_small(mixture, edge), factor, 1.0)
@@ -79,9 +79,10 @@ def rescale(state: State, mixture: Mixture, recipe: Recipe, weight: float) -> No
     back = step + new_slope / curvature
 
     likelihood = 0.5 * weight * (log_det - rows(state.log_det)[0]) - scatter * step
-    hyperprior = (recipe.shape + 1.0) * log(new_rate * spread) - recipe.rate * (new_rate - rate)
+    hyperprior = (recipe.shape - 1.0) * log(most(new, TINY) / old) - recipe.rate * (new - old)
+    jacobian = -2.0 * log(abs(factor))
     proposal = 0.5 * (noise * noise - curvature * back * back)
-    accepted = log(uniform(streams)) < likelihood + hyperprior + proposal
+    accepted = (new > 0.0) & (log(uniform(streams)) < likelihood + hyperprior + jacobian + proposal)
 
     for edge in range(len(state.k.edges)):
         k_edges[edge] *= where(accepted & is_small(mixture, edge), factor, 1.0)
@@ -89,4 +90,4 @@ def rescale(state: State, mixture: Mixture, recipe: Recipe, weight: float) -> No
     for node in range(len(state.k.diagonal)):
         rows(state.c.diagonal)[node] = where(accepted, -rows(trial.diagonal)[node], rows(state.c.diagonal)[node])
     rows(state.log_det)[0] = where(accepted, log_det, rows(state.log_det)[0])
-    rows(state.prior.shrinkage)[0] = where(accepted, new_rate, rate)
+    rows(state.prior.shrinkage)[0] = where(accepted, new, old)

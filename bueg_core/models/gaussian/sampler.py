@@ -26,7 +26,7 @@ from .state import State, dispersed_state, refresh
 EDGE_DRAW_WORK = 25  # drawing a random number costs about this many multiply-adds
 CELL_DRAW_WORK = 50
 SECONDS_PER_WORK = 1.5e-9
-START_RATE = 30.0  # the adaptive prior's λ, for small edges of about .05
+START_RATE = 30.0  # the adaptive prior's λ
 RAN_OFF = (
     "The data hold too little to keep the network finite: some columns all but determine each other. "
     "Use the Lasso prior, fewer columns or more rows."

@@ -8,7 +8,7 @@ class Adaptive(RatePrior):
     """Edges come from one mixture of sizes within clusters of items, and from another between them.
 
     The clusters, each item's direction of wording and both mixtures are learnt with the network. Small edges have the
-    spread of Laplace(λ). λ is `fixed`, or has a Gamma(`shape`, `rate`) hyperprior.
+    spread of Laplace(λ + 40). λ is `fixed`, or has a Gamma(`shape`, `rate`) hyperprior.
     """
 
     update = Update.ADAPTIVE

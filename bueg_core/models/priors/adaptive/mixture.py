@@ -21,7 +21,8 @@ from ..variables import Variables
 SIZES = (0.05, 0.13, 0.32)
 SPREAD = 0.5  # a level's standard deviation, as a share of its mean
 ZERO_SHARE = 0.25  # of the small edges; the data can hardly tell it, so it is not learnt
-SMALL_SD = math.sqrt(2)  # times 1/λ, as for Laplace(λ)
+SMALL_SD = math.sqrt(2)  # over their rate, as for Laplace edges
+LEAST_RATE = 40.0  # their rate is λ plus this; any wider, they would compete with the levels and split the chains
 ITEMS_A_CLUSTER = 3  # there is room for clusters this small, and clusters may stay empty
 
 TOP = len(SIZES)
@@ -30,8 +31,8 @@ MEANS = (*(-size for size in reversed(SIZES)), 0.0, *SIZES)
 VARIANCES = tuple((SPREAD * mean) ** 2 for mean in MEANS)
 
 # Dirichlet priors, as counts of edges. Weaker ones let chains stick where a weight is near 0.
-WITHIN_COUNTS = (0.2, 0.2, 0.2, 4.0, 5.0, 6.0, 2.0)  # a row a level, after the items' keys
-BETWEEN_COUNTS = (0.25, 0.5, 2.0, 10.0, 2.0, 0.5, 0.25)  # its weights are symmetric
+WITHIN_COUNTS = (0.2, 0.2, 0.2, 4.0, 4.0, 5.0, 1.5)  # a row a level, after the items' keys
+BETWEEN_COUNTS = (0.25, 0.75, 3.0, 8.0, 3.0, 0.75, 0.25)  # its weights are symmetric
 
 
 class Mixture(NamedTuple):
@@ -54,7 +55,7 @@ class Mixture(NamedTuple):
 def new_mixture(correlations: Floats, precision: Floats) -> Mixture:
     """`precision` is a rough estimate of K, whose diagonal sets the scale. The clusters start from the correlations."""
     nodes = len(correlations)
-    clusters = max(nodes // ITEMS_A_CLUSTER, 2)
+    clusters = max(math.ceil(nodes / ITEMS_A_CLUSTER), 2)
     labels = cluster_items(correlations, clusters)
     keys = np.where(loadings(correlations, labels).sum(axis=1) < 0, -1.0, 1.0)
     scale = np.sqrt(np.diagonal(precision))
@@ -85,6 +86,11 @@ def is_small(mixture: Mixture, edge: int) -> Lanes:
 
 
 @inner
+def small_rate(variables: Variables) -> Lanes:
+    return rows(variables.shrinkage)[0] + LEAST_RATE
+
+
+@inner
 def draw_level(
     mixture: Mixture, variables: Variables, edge: int, i: int, j: int, pull: Lanes, precision: Lanes, streams: Rows
 ) -> None:
@@ -95,7 +101,7 @@ def draw_level(
     unit = mixture.unit[edge]
     observed = pull / (precision * unit)
     precision = precision * (unit * unit)
-    small_sd = SMALL_SD / rows(variables.shrinkage)[0]
+    small_sd = SMALL_SD / small_rate(variables)
     together = equal(rows(mixture.cluster)[i], rows(mixture.cluster)[j])
     keys_agree = equal(rows(mixture.key)[i], rows(mixture.key)[j])
     odds = rows(mixture.odds)

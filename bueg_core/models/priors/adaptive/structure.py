@@ -12,7 +12,7 @@ from ....compute.special import TINY, exp, log
 from ....compute.triangle import Symmetric, edge_index, row_start
 from ....compute.variates import gamma, normal, uniform
 from ..variables import Recipe, Variables
-from .mixture import BETWEEN_COUNTS, LEVELS, SMALL_SD, TOP, WITHIN_COUNTS, Mixture, is_small
+from .mixture import BETWEEN_COUNTS, LEAST_RATE, LEVELS, SMALL_SD, TOP, WITHIN_COUNTS, Mixture, is_small, small_rate
 
 RATE_STEPS = 4
 BEST_STEP = 2.4  # of a random walk, in standard deviations of its target
@@ -99,19 +99,21 @@ def update_weights(mixture: Mixture, streams: Rows) -> None:
 @inner
 def update_rate(recipe: Recipe, k: Symmetric, mixture: Mixture, variables: Variables, streams: Rows) -> None:
     """A few Metropolis steps on log λ, given the small edges."""
-    shape = splat(recipe.shape)
+    count = splat(0.0)
     squares = splat(0.0)
     for edge in range(len(k.edges)):
         value = where(is_small(mixture, edge), rows(k.edges)[edge] * (1.0 / (mixture.unit[edge] * SMALL_SD)), 0.0)
-        shape += where(abs(value) > 0.0, 1.0, 0.0)
+        count += where(abs(value) > 0.0, 1.0, 0.0)
         squares += value * value
     rate = rows(variables.shrinkage)[0]
-    reach = BEST_STEP / sqrt(2.0 * shape + 1.0)
+    reach = BEST_STEP / sqrt(2.0 * count + recipe.shape + 1.0)
     for _ in range(RATE_STEPS):
         step = reach * normal(streams)
         new = rate * exp(step)
-        log_ratio = shape * step - recipe.rate * (new - rate) - 0.5 * squares * (new * new - rate * rate)
-        rate = where(log(uniform(streams)) < log_ratio, new, rate)
+        hyperprior = recipe.shape * step - recipe.rate * (new - rate)
+        before, after = rate + LEAST_RATE, new + LEAST_RATE
+        edges = count * log(after / before) - 0.5 * squares * (after * after - before * before)
+        rate = where(log(uniform(streams)) < hyperprior + edges, new, rate)
     rows(variables.shrinkage)[0] = rate
 
 
@@ -120,6 +122,6 @@ def follow_rate(mixture: Mixture, variables: Variables) -> None:
     """Give the small edges the prior that goes with a new λ. Those that are exactly 0 stay so."""
     precision = rows(variables.edge_precision)
     for edge in range(len(mixture.level)):
-        inverse_sd = rows(variables.shrinkage)[0] * (1.0 / (mixture.unit[edge] * SMALL_SD))
+        inverse_sd = small_rate(variables) * (1.0 / (mixture.unit[edge] * SMALL_SD))
         follows = is_small(mixture, edge) & (precision[edge] < np.inf)
         precision[edge] = where(follows, inverse_sd * inverse_sd, precision[edge])
