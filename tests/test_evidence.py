@@ -28,13 +28,19 @@ def fit(bfi):
 def test_evidence_follows_the_draws_at_any_certainty(fit, certainty):
     draws, table = fit.posterior.edges, fit.edges(certainty=certainty)
     sure = np.maximum((draws > 0).mean(axis=1), (draws < 0).mean(axis=1)) >= certainty
-    small = (abs(draws.astype(float)) < 0.1).mean(axis=1)
-    np.testing.assert_allclose(table["p_negligible"], small)
+    alone = stats.norm(*fit.posterior.unshrunk)
+    small = np.minimum((abs(draws.astype(float)) < 0.1).mean(axis=1), 2 * (alone.cdf(0.1) - alone.cdf(-0.1)))
+    np.testing.assert_allclose(table["p_negligible"], small, atol=1e-12)
     np.testing.assert_array_equal(table["kept"], sure)
     expected = np.where(sure, "present", np.where(small >= certainty, "negligible", "undecided"))
     np.testing.assert_array_equal(table["evidence"], expected)
     np.testing.assert_allclose(squareform(fit.network(certainty=certainty)), table["mean"] * sure)
     assert fit.certainty == 0.9
+
+
+def test_six_rows_leave_every_edge_undecided():
+    fit = bueg.estimate(np.random.default_rng(1).normal(size=(6, 3)), missing_values=[], seed=1)
+    assert set(fit.edges(certainty=0.8)["evidence"]) == {"undecided"}
 
 
 @pytest.mark.parametrize("certainty", [0, 0.5, 1, 90, "high", np.nan])

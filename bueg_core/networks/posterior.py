@@ -9,9 +9,10 @@ from ..compute.workers import parallel_map
 from ..mcmc.draws import Draws
 from .measures import BRIDGE_MEASURES, SUMS, measure_networks, node_sum
 from .pairs import Pairs
-from .summaries import Description, Interval, Normal, bonferroni, describe, equal_tailed, quantile, tail
+from .summaries import NEGLIGIBLE, Description, Interval, Normal, bonferroni, describe, equal_tailed, quantile, tail
 
 PRUNING_LEVEL = 0.95
+PRIOR_SAY = 2
 SORTED_AT_ONCE = 400_000
 USUAL_SHARES = (0.005, 0.025, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.975, 0.995)
 
@@ -89,6 +90,14 @@ class Posterior:
     def pruned(self) -> Floats:
         """The paper's network: the modes of the edges whose 95% interval excludes 0."""
         return np.where(self.significant, self.description.mode, 0.0)
+
+    @cached_property
+    def p_negligible(self) -> Floats:
+        """The share of draws below NEGLIGIBLE in size, but at most PRIOR_SAY times what the data alone give.
+
+        A prior of mostly small edges would otherwise call an edge negligible of which the data say nothing.
+        """
+        return np.minimum(self.description.negligible, PRIOR_SAY * self.unshrunk.within(NEGLIGIBLE))
 
     def either_way(self, edges: Floats) -> Floats:
         """For each unordered pair, the size of its larger edge."""

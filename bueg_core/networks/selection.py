@@ -34,7 +34,7 @@ def select(posterior: Posterior, certainty: float | None) -> Selection:
     """Keep the edges whose sign has this probability. None keeps those whose 95% interval excludes 0."""
     about = posterior.description
     kept = posterior.significant if certainty is None else about.p_sign >= certainty
-    negligible = about.negligible >= (certainty or defaults.CERTAINTY)
+    negligible = posterior.p_negligible >= (certainty or defaults.CERTAINTY)
     evidence = np.select([kept, negligible], [PRESENT, NEGLIGIBLE], UNDECIDED).astype(object)
     return Selection(kept, evidence, np.where(kept, posterior.estimates, 0.0))
 

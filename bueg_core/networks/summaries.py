@@ -45,6 +45,12 @@ class Normal(NamedTuple):
         reach = critical_value(level) * self.error
         return Interval(self.centre, self.centre - reach, self.centre + reach)
 
+    def within(self, size: float) -> Floats:
+        """The probability of lying between minus and plus this size."""
+        scale = math.sqrt(2) * self.error.clip(np.finfo(np.float32).tiny)
+        erf = np.vectorize(math.erf, otypes=[float])
+        return (erf((size - self.centre) / scale) + erf((size + self.centre) / scale)) / 2
+
 
 class Description(NamedTuple):
     mode: Floats

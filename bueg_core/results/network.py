@@ -100,7 +100,7 @@ class Network:
                 "p_sign": about.p_sign,
                 "kept": selection.kept,
                 "evidence": selection.evidence,
-                "p_negligible": about.negligible,
+                "p_negligible": self.posterior.p_negligible,
                 "bayes_factor": bayes_factors(self.posterior),
             }
         )
