@@ -89,9 +89,10 @@ class Settings(param.Parameterized):
     def has_rate(self) -> bool:
         return issubclass(PRIORS[self.prior], RatePrior)
 
-    @property
-    def keeps_by_sign(self) -> bool:
-        return PRIORS[self.prior].by_sign
+    def offer_certainty(self, certainty: float) -> None:
+        """Put a saved fit's own certainty into this visitor's menu."""
+        shares = sorted({*self.param.certainty.objects, certainty})
+        self.param.certainty.objects = {f"{100 * share:g}%": share for share in shares}
 
     def chosen_prior(self) -> Prior:
         numbers = (self.shape, self.rate, self.fixed or None) if self.has_rate else ()

@@ -48,13 +48,14 @@ class Store(Settings):
 
     def use(self, source: Source) -> None:
         values = self.values_of(source.fit.settings) if source.fit else {}
-        if source.fit and source.fit.certainty in self.param.certainty.objects:
+        if source.fit and source.fit.certainty:
+            self.offer_certainty(source.fit.certainty)
             values["certainty"] = source.fit.certainty
         self.param.update(source=source, **values)
 
     def _selected(self, fit: bueg.Fit) -> bueg.Fit:
-        """With the edges that the visitor's certainty keeps. The other priors have the paper's rule."""
-        return fit.with_certainty(self.certainty) if fit.settings["prior"].by_sign else fit
+        """With the edges that the visitor's certainty keeps. A fit under the paper's rule keeps that."""
+        return fit.with_certainty(self.certainty) if fit.certainty else fit
 
     def _reselect(self) -> None:
         if self.fit is not None:

@@ -16,6 +16,7 @@ from bueg_app.source import Source, example
 from bueg_app.store import PAGES, Store
 from bueg_app.views.compare import SECTIONS
 from bueg_app.views.export import FIGURES
+from bueg_app.views.sidebar import Sidebar
 from bueg_core.networks.measures import BRIDGE_MEASURES, MEASURES
 from bueg_core.networks.methods import METHODS
 from bueg_core.report.page import report_html
@@ -115,6 +116,21 @@ def test_the_certainty_moves_the_edges_without_a_new_run_and_only_under_its_prio
     for store.prior, certainty in [("Lasso", None), ("Adaptive", 0.99)]:
         assert until(lambda: not store.stale)
         assert store.fit.certainty == certainty
+
+
+@pytest.mark.parametrize(("prior", "certainty"), [(bueg.Adaptive(), 0.83), (bueg.Lasso(), 0.8), (bueg.Lasso(), None)])
+def test_a_saved_fit_opens_with_its_own_edges_and_the_sidebar_names_its_rule(store, tmp_path, prior, certainty):
+    sidebar, store.certainty = Sidebar(store), 0.99
+    fit = bueg.estimate(bueg.load_example("bfi")[:200], prior=prior, draws=100, seed=1).with_certainty(certainty)
+    bueg.save(fit, tmp_path / "a.bueg")
+    store.use(opened((tmp_path / "a.bueg").read_bytes(), "a.bueg"))
+    assert until(lambda: not store.stale)
+    pd.testing.assert_frame_equal(store.fit.edges(), fit.edges())
+    menu = sidebar.controls["certainty"]
+    assert (menu.value if menu.visible else None) == certainty
+    assert menu.value in menu.options.values()
+    assert sidebar.paper_rule.visible == (certainty is None)
+    assert 0.83 not in Store().param.certainty.objects
 
 
 def test_an_examples_default_fit_is_computed_once(store):

@@ -10,7 +10,7 @@ from ..settings import PAPER, RATE_SETTINGS, SAMPLING, SUMMARY
 from ..store import Store
 from .chart_pane import ChartPane
 from .status import veiled
-from .widgets import Text, button, control
+from .widgets import Text, button, control, menu
 
 
 class Sidebar(pn.viewable.Viewer):
@@ -32,6 +32,15 @@ class Sidebar(pn.viewable.Viewer):
             "pane-hyperprior", titled=False, height=84, sizing_mode="stretch_width", styles={"border": "none"}
         )
 
+        self.paper_rule = menu(
+            "Edges kept",
+            "Its interval misses 0",
+            options=["By 95% rule"],
+            disabled=True,
+            visible=False,
+            sizing_mode="stretch_width",
+        )
+
         def row(*items: Viewable | pn.viewable.Viewer) -> Viewable:
             return pn.Row(*items, sizing_mode="stretch_width")
 
@@ -46,7 +55,7 @@ class Sidebar(pn.viewable.Viewer):
             veiled(store, self.picture),
             c["measure"],
             c["method"],
-            row(c["level"], c["certainty"]),
+            row(c["level"], c["certainty"], self.paper_rule),
             row(c["burn_in"], c["draws"]),
             c["robust"],
             help_line(store.param.robust.doc),
@@ -71,11 +80,13 @@ class Sidebar(pn.viewable.Viewer):
         unused |= {"shape", "rate"} if store.fixed else set()
         for name in SAMPLING:
             self.controls[name].disabled = name in unused or bool(store.source.fit)
-        self.controls["certainty"].disabled = not store.keeps_by_sign
         for preset in self.presets:
             preset.disabled = bool(store.source.fit)
 
     def _draw(self) -> None:
+        by_sign = self.store.fit.certainty is not None
+        self.controls["certainty"].visible = by_sign
+        self.paper_rule.visible = not by_sign
         has_rate = isinstance(self.store.fit.settings["prior"], RatePrior)
         self.picture.card.visible = has_rate
         if has_rate:

@@ -125,6 +125,8 @@ def control(owner: param.Parameterized, name: str, slider: bool = False, **optio
 
     widget.param.watch(write, "value")
     owner.param.watch(lambda event: widget.param.update(value=event.new), name)
+    if isinstance(parameter, param.Selector):
+        owner.param.watch(lambda _: widget.param.update(options=parameter.get_range()), name, what="objects")
     return widget
 
 
