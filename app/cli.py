@@ -168,6 +168,8 @@ def fit(
         click.echo(repr(result))
         for caution in cautions_for(method):
             click.echo(f"Note: {caution}")
+        if relative:
+            click.echo("\nEach value is the node's minus the average node's.")
         click.echo(f"\n{table.to_string(index=False, float_format='{:.4g}'.format)}")
         click.echo(f"\n{DRAWN_NOTE}")
         if save:

@@ -13,8 +13,9 @@ import bueg_core as bueg
 from bueg_app.cli import main
 from bueg_core.data.examples import BUNDLED
 from bueg_core.notice import Topic
+from bueg_core.report.findings import headline, reconciliation
 from bueg_core.report.page import report_html
-from bueg_core.report.prose import headline, methods_paragraph, reconciliation
+from bueg_core.report.prose import methods_paragraph
 from bueg_core.study.populations import population
 from tests.paths import INPUTS
 
@@ -129,4 +130,9 @@ def test_the_command_line_takes_the_certainty_and_prints_relative_values(clean, 
     fit = bueg.estimate(clean, seed=1)
     assert fit.edges()["kept"].sum() < fit.edges(certainty=0.6)["kept"].sum()
     np.testing.assert_allclose(pd.read_csv(tmp_path / "network.csv", index_col=0), fit.network(certainty=0.6))
+    assert "60% certain" in (tmp_path / "settings.csv").read_text(encoding="utf-8-sig")
     assert f"{fit.centrality(relative=True)['estimate'][0]:.4g}" in result.output
+
+
+def test_the_headline_names_no_winner_among_nodes_that_must_be_equal(clean):
+    assert headline(bueg.estimate(clean.iloc[:, :2], seed=1)).startswith("No node is likelier")

@@ -16,7 +16,7 @@ from bueg_core.mcmc.length import complete
 from bueg_core.mcmc.run import Run
 from bueg_core.networks.pairs import Pairs
 from bueg_core.networks.posterior import Posterior
-from bueg_core.report.prose import headline
+from bueg_core.report.findings import headline
 from bueg_core.results.network import Network
 
 NODES = ["sad", "tired", "worried", "calm"]

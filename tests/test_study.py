@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 
 import bueg_core as bueg
 from bueg_app.cli import main
-from bueg_core.report.prose import coverage_verdict
+from bueg_core.report.findings import coverage_verdict
 from bueg_core.study import ledger, runner
 from bueg_core.study.metrics import interval_score
 from bueg_core.study.populations import NETWORKS, population

@@ -51,11 +51,12 @@ class Clusters(Lesson):
         "A questionnaire has scales. Items of one scale are joined by sizeable edges, and items of different scales "
         "hardly at all. The spike and slab treats all pairs alike. The adaptive prior, which is the default, first "
         "finds the clusters, and then lets each edge borrow from its neighbours. Both get the same participants, and "
-        f"both keep an edge when its sign is {defaults.CERTAINTY:.0%} certain."
+        f"both keep an edge when its sign is {defaults.CERTAINTY:.0%} certain. "
+        "The squared error adds up how far all edges are from the truth, false ones included."
     )
     question = "Scatter the same edges over random pairs. Will the adaptive prior still be ahead?"
     answer = (
-        "Hardly. With no clusters there is little to borrow, and the two priors do about equally well. The gain comes "
+        "Only a little. With no clusters there is little to borrow, and most of its lead is gone. The gain comes "
         "from the structure of the data, and it is largest when participants are few."
     )
 

@@ -4,7 +4,7 @@ import panel as pn
 from markupsafe import Markup
 from panel.viewable import Viewable
 
-from bueg_core.toolkit.export import DRAWN_NOTE, headline, reconciliation
+from bueg_core.toolkit.export import DRAWN_NOTE, EVIDENCE_NOTE, headline, reconciliation
 from bueg_core.toolkit.fitting import cautions_for
 
 from ..store import Store
@@ -64,7 +64,9 @@ class Explore(pn.viewable.Viewer):
         if cautions:
             warning += "This method can fall short. "
         self.summary.display(
-            Markup('<b class="line">{}</b><span class="line">{} <b style="color:#B24A00">{}</b>{}</span>').format(
+            Markup(
+                '<b class="line" title="{0}">{0}</b><span class="line">{1} <b style="color:#B24A00">{2}</b>{3}</span>'
+            ).format(
                 headline(fit, store.measure, store.level, store.shown_communities),
                 facts,
                 warning,
@@ -72,5 +74,5 @@ class Explore(pn.viewable.Viewer):
             )
         )
         reading = [*reconciliation(fit, store.measure, store.level, store.shown_communities), DRAWN_NOTE]
-        below = Markup("<h3>Notices</h3>{}<h3>Reading the plots together</h3>{}<h3>The largest edges</h3>")
-        self.notices.display(below.format(bullets(notices or ["None."]), bullets(reading)))
+        below = Markup("<h3>Notices</h3>{}<h3>Reading the plots together</h3>{}<h3>The largest edges</h3><p>{}</p>")
+        self.notices.display(below.format(bullets(notices or ["None."]), bullets(reading), EVIDENCE_NOTE))

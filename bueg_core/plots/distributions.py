@@ -7,7 +7,8 @@ import numpy as np
 from .. import defaults
 from ..compute.arrays import Floats
 from ..models.priors import RatePrior
-from ..networks.summaries import describe
+from ..networks import selection
+from ..networks.summaries import NEGLIGIBLE, describe
 from ..results.fit import Fit
 from ..results.network import Network
 from ..results.trace import Trace
@@ -75,6 +76,13 @@ def trace(fit: Network, a: str | None = None, b: str | None = None, measure: str
     return trace_chart(fit.shrinkage_trace())
 
 
+def _verdict(fit: Network, edge: int) -> str:
+    evidence = fit.selection.evidence[edge]
+    if evidence == selection.NEGLIGIBLE:
+        return f"{evidence}: {fit.posterior.p_negligible[edge]:.1%} below {NEGLIGIBLE}"
+    return f"{evidence}: sign {fit.posterior.description.p_sign[edge]:.1%} certain"
+
+
 def edge_density(fit: Network, a: str, b: str, level: float = defaults.LEVEL) -> Chart:
     """One edge's posterior, its interval and its mass at 0."""
     index, chains = fit.edge_index(a, b), fit.edge_trace(a, b)
@@ -92,9 +100,7 @@ def edge_density(fit: Network, a: str, b: str, level: float = defaults.LEVEL) ->
     }
     legend = [
         Key(f"{estimate:.3f}, {100 * level:g}% interval {lower:.3f} to {upper:.3f}"),
-        Key(
-            f"{fit.selection.evidence[index]}: sign {fit.posterior.description.p_sign[index]:.1%} certain", mark="text"
-        ),
+        Key(_verdict(fit, index), mark="text"),
     ]
     if at_zero:
         legend.append(Key(f"exactly 0: {at_zero:.0%}", ORANGE))

@@ -88,8 +88,7 @@ def _with_drawn(chart: Chart, table: pd.DataFrame) -> Chart:
     intervals = chart.layers["intervals"].data
     x = covering(intervals["x0"], intervals["x1"], drawn, label=chart.x.label)
     legend = [*(chart.legend or [Key("all edges", SERIES[0])]), Key("drawn edges only", WHITE, "dot")]
-    estimates = chart.layers.pop("estimates")
-    return replace(chart, x=x, layers=chart.layers | {"drawn": marks, "estimates": estimates}, legend=legend)
+    return replace(chart, x=x, layers={"chosen": chart.layers["chosen"], "drawn": marks} | chart.layers, legend=legend)
 
 
 def centrality(
@@ -111,7 +110,7 @@ def centrality(
     name = in_words(measure).capitalize()
     label = f"{name} minus the average node's" if relative else name
     if relative:
-        title = f"Relative {in_words(measure)}, {100 * level:g}% intervals"
+        title = f"Relative {in_words(measure)}, {100 * level:g}% span"
     elif len(series) == 1:
         title = f"{name}, {100 * level:g}% {next(iter(series))} intervals"
     else:

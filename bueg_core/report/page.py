@@ -14,8 +14,9 @@ from ..results.communities import Communities
 from ..results.files import write_atomically
 from ..results.fit import Fit, strength_name
 from ..results.groups import Comparison
-from ..results.network import DRAWN_NOTE
+from ..results.network import DRAWN_NOTE, EVIDENCE_NOTE
 from . import prose
+from .findings import headline, reconciliation
 
 MOST_ROWS = 500
 STRONGEST = "Which node is strongest?"
@@ -117,14 +118,18 @@ def report_html(
     )
     return template.render(
         fit=fit,
-        headline=prose.headline(fit, level=level),
+        headline=headline(fit, level=level),
         notices=[
             *fit.notices,
             *(comparison.notices if comparison else []),
             *cautions_for(method),
         ],
         sections=sections,
-        explanations={"Centrality": [DRAWN_NOTE], STRONGEST: prose.reconciliation(fit, level=level)},
+        explanations={
+            "Network": [EVIDENCE_NOTE],
+            "Centrality": [DRAWN_NOTE],
+            STRONGEST: reconciliation(fit, level=level),
+        },
         places=dict(zip(charts, places, strict=True)),
         paragraph=paragraph,
         references=prose.references(paragraph),

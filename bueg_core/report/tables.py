@@ -21,7 +21,20 @@ TABLE_NAMES = (
     "differences",
     "predictability",
     "notices",
+    "settings",
 )
+
+
+def _settings_table(fit: Fit, method: str | None, level: float) -> pd.DataFrame:
+    """What the other tables rest on."""
+    settings = {
+        "participants": fit.n,
+        "edges kept": fit.rule_in_words,
+        "level": level,
+        "method": method or defaults.METHOD,
+        **fit.settings,
+    }
+    return pd.DataFrame({"setting": list(settings), "value": [str(value) for value in settings.values()]})
 
 
 def all_tables(
@@ -34,13 +47,14 @@ def all_tables(
     measure = fit.checked_measure(measure, communities)
     tables = (
         fit.centrality(method, level, communities),
-        fit.centrality(None, level, communities, relative=True),
+        fit.centrality(None, level, communities, relative=True).assign(minus="the average node"),
         fit.edges(level),
         fit.network(),
         fit.ranks(measure, level, communities).assign(measure=measure),
         fit.differences(measure, level, communities).assign(measure=measure),
         fit.predictability(level),
         pd.DataFrame({"notice": fit.notices}),
+        _settings_table(fit, method, level),
     )
     return dict(zip(TABLE_NAMES, tables, strict=True))
 

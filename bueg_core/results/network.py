@@ -26,6 +26,12 @@ if TYPE_CHECKING:
     import networkx as nx
 
 MOST_COMPARED_EDGES = 1000
+EVIDENCE_NOTE = (
+    "The evidence, sign certainty and estimate of an edge draw on what the prior has learnt from the other edges. Its "
+    "Bayes factor uses the edge's own data alone, and its interval allows for both. So a small edge inside a cluster "
+    "can be present while its Bayes factor is below 1 and its interval holds 0. Report the evidence as the network's "
+    "rule, and the Bayes factor and interval for a claim about one edge."
+)
 DRAWN_NOTE = (
     '"Drawn" is a centrality in the drawn network, which has only the kept edges. The estimate is for the '
     "population, where edges too doubtful to draw count too. So the drawn value can lie outside the interval."

@@ -57,7 +57,7 @@ def network_notices(network: Network) -> list[Notice]:
     if loose := _cut_off(posterior.either_way(network.selection.edges) > 0, network.nodes):
         text = (
             f"No kept edge joins {loose} to the rest, so closeness is 0 in the drawn network. Their correlations show "
-            "that some edges do, which are too small to single out."
+            f"that some edges do, but none of those meets the rule for keeping an edge ({network.rule_in_words})."
         )
         return [Notice(Topic.DRAWN_APART, text)]
     return []

@@ -1,16 +1,18 @@
 """Results as text and as the bytes of files."""
 
+from ..report.findings import coverage_verdict, headline, reconciliation
 from ..report.page import report_html, table_html
-from ..report.prose import CAUTIONS, REFERENCES, coverage_verdict, headline, methods_paragraph, reconciliation
+from ..report.prose import CAUTIONS, REFERENCES, methods_paragraph
 from ..report.script import estimate_lines, python_lines
 from ..report.tables import TABLE_NAMES, all_tables, table_bytes, workbook_bytes
-from ..results.network import DRAWN_NOTE
+from ..results.network import DRAWN_NOTE, EVIDENCE_NOTE
 from ..results.saving import SUFFIX, read_fit, write_fit
 from ..wording import in_words, quoted
 
 __all__ = [
     "CAUTIONS",
     "DRAWN_NOTE",
+    "EVIDENCE_NOTE",
     "REFERENCES",
     "SUFFIX",
     "TABLE_NAMES",

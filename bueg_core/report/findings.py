@@ -1,0 +1,81 @@
+"""Sentences about what was found: which node is first, why plots may differ, and whether intervals hold."""
+
+import pandas as pd
+
+from .. import defaults
+from ..networks.methods import method_for
+from ..results.communities import Communities
+from ..results.network import Network
+from ..study.truths import TRUTHS
+from ..wording import counted, in_words, listed
+
+LONGEST_RIVALS = 24  # characters of names in a headline, which has one line
+TOLERATED_SHORTFALL = 0.05  # chance alone does this to the least of a dozen coverages
+
+
+def headline(
+    fit: Network, measure: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
+) -> str:
+    """Which node is most central, and how sure that is."""
+    measure = fit.checked_measure(measure, communities)
+    ranks = fit.ranks(measure, level, communities).sort_values("p_top", ascending=False, kind="stable")
+    first = ranks.iloc[0]
+    rivals = ranks.iloc[1:].query("lower == 1")["node"]
+    if (ranks["p_top"] == first["p_top"]).all():
+        return f"No node is likelier than another to have the highest {in_words(measure)}."
+    if rivals.empty:
+        rest = "No other node's rank interval reaches first place."
+    elif len(listed(rivals)) <= LONGEST_RIVALS:
+        rest = f"{listed(rivals)} could be first too."
+    else:
+        rest = f"{counted(len(rivals), 'other node')} could be first too."
+    return (
+        f"{first['node']} is the likeliest to have the highest {in_words(measure)} "
+        f"(probability {first['p_top']:.0%}). {rest}"
+    )
+
+
+def reconciliation(
+    fit: Network, measure: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
+) -> list[str]:
+    """Why the headline, the interval plot and the drawn network may seem to disagree, where they do."""
+    measure = fit.checked_measure(measure, communities)
+    table = fit.one_centrality(measure, None, level, communities).set_index("node")
+    ranks = fit.ranks(measure, level, communities).set_index("node")
+    first = ranks["p_top"].idxmax()
+    words = in_words(measure)
+    sentences = []
+    if table.loc[first, "estimate"] < table["estimate"].max():
+        sentences.append(
+            f"{table['estimate'].idxmax()} has the highest estimate of {words}, yet {first} is likelier to be first. "
+            "They are close, and a node with a longer reach upwards comes first more often."
+        )
+    if table.loc[first, "drawn"] < table["drawn"].max():
+        sentences.append(
+            f"In the drawn network {table['drawn'].idxmax()} has the highest {words}, and not {first}. The drawing "
+            "leaves out every doubtful edge, while the estimates and ranks count each by how likely it is."
+        )
+    overlapping = (table["upper"] >= table.loc[first, "lower"]) & (ranks["lower"] > 1)
+    if overlapping.any():
+        sentences.append(
+            f"The interval of {first} overlaps those of {counted(overlapping.sum(), 'node')} whose rank does not reach "
+            "first place. Much of an interval's width is common to all nodes and cannot change their order. The "
+            "relative intervals leave it out."
+        )
+    return sentences
+
+
+def coverage_verdict(check: pd.DataFrame, method: str, level: float) -> str:
+    """Where one method falls short in the table of `check_coverage`."""
+    rules = check["measure"].map(lambda measure: method_for(method, measure))
+    own = check[check["method"] == rules]
+    if own.empty:
+        return f"The check does not include the {in_words(method)} method."
+    worst = own.loc[own["coverage"].idxmin()]
+    case = (
+        f"{worst['coverage']:.0%} of the time for {in_words(worst['measure'])}, with {worst['n']:,} participants, "
+        f"if the truth is {TRUTHS[worst['truth']]}"
+    )
+    if worst["coverage"] < level - TOLERATED_SHORTFALL:
+        return f"The {100 * level:g}% {in_words(method)} intervals fall short. They hold only {case}."
+    return f"The {100 * level:g}% {in_words(method)} intervals hold for all measures. At worst they hold {case}."
