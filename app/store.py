@@ -21,7 +21,7 @@ from .source import DEFAULT_OPTIONS, SHARED, Result, Source, example, shared_res
 
 PAGES = ("Explore", "Data", "Compare", "Check", "Learn", "Export", "Help")
 INPUTS = ("source", "burn_in", *SAMPLING)
-COMPILING = "Preparing the sampler. The very first start takes about 10 s"
+COMPILING = "Preparing the sampler. The very first start takes about 15 s"
 
 
 class Store(Settings):

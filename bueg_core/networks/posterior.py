@@ -1,5 +1,8 @@
 """One network's draws after burn-in, and what follows from them. Nothing here knows a node's name."""
 
+from collections.abc import Callable, Hashable
+from typing import TypeVar, cast
+
 import numpy as np
 
 from ..compute.arrays import Booleans, Floats, Integers
@@ -10,6 +13,8 @@ from ..mcmc.draws import Draws
 from .measures import BRIDGE_MEASURES, SUMS, measure_networks, node_sum
 from .pairs import Pairs
 from .summaries import NEGLIGIBLE, Description, Interval, Normal, bonferroni, describe, equal_tailed, quantile, tail
+
+Value = TypeVar("Value")
 
 PRUNING_LEVEL = 0.95
 PRIOR_SAY = 2
@@ -41,7 +46,7 @@ class Posterior:
         self.by_sign = by_sign
         self.workers = workers
         self._quantiles: dict[float, Floats] = {}
-        self._measures: dict[tuple[str, bytes], tuple[Floats, Floats]] = {}
+        self._memory: dict[tuple[Hashable, str, bytes], object] = {}
 
     @cached_property
     def edges(self) -> Floats:
@@ -108,22 +113,25 @@ class Posterior:
         """Nodes × networks, for any edges × networks of this shape."""
         return measure_networks(networks, measure, communities, self.pairs)
 
-    def _measured(self, measure: str, communities: Integers | None) -> tuple[Floats, Floats]:
-        key = measure, communities.tobytes() if communities is not None and measure in BRIDGE_MEASURES else b""
-        if key not in self._measures:
-            if measure in self.draws:
-                draws = self.draws.pooled(measure, self.burn_in)
-            else:
-                draws = self.measure(self.edges, measure, communities)
-            self._measures[key] = draws, np.sort(draws)
-        return self._measures[key]
+    def remembered(
+        self, key: Hashable, measure: str, communities: Integers | None, compute: Callable[[], Value]
+    ) -> Value:
+        """What `compute` gives for this measure. It runs once, since a page asks for the same several times."""
+        groups = communities.tobytes() if communities is not None and measure in BRIDGE_MEASURES else b""
+        if (key, measure, groups) not in self._memory:
+            self._memory[key, measure, groups] = compute()
+        return cast(Value, self._memory[key, measure, groups])
 
     def measure_draws(self, measure: str, communities: Integers | None = None) -> Floats:
         """Nodes × draws: the measure on each unpruned draw."""
-        return self._measured(measure, communities)[0]
+        if measure in self.draws:
+            return self.draws.pooled(measure, self.burn_in)
+        return self.remembered("draws", measure, communities, lambda: self.measure(self.edges, measure, communities))
 
     def sorted_draws(self, measure: str, communities: Integers | None = None) -> Floats:
-        return self._measured(measure, communities)[1]
+        return self.remembered(
+            "sorted", measure, communities, lambda: np.sort(self.measure_draws(measure, communities))
+        )
 
     def node_chains(self, node: int, measure: str, communities: Integers | None) -> Floats:
         """One node's measure as stored sweeps × chains, with the burn-in."""

@@ -30,7 +30,7 @@ def _tied_places(ordered: Floats) -> tuple[Integers, Integers]:
     return first, last
 
 
-def ranks(posterior: Posterior, measure: str, level: float, communities: Integers | None) -> Ranks:
+def _ranks(posterior: Posterior, measure: str, level: float, communities: Integers | None) -> Ranks:
     draws = posterior.measure_draws(measure, communities)
     if measure != "betweenness":  # whose ties must stay ties
         draws = stretched_draws(posterior, measure, communities)
@@ -48,3 +48,8 @@ def ranks(posterior: Posterior, measure: str, level: float, communities: Integer
     share_of_first = np.where(best == 0, 1 / (worst + 1.0), 0.0)
     p_top = np.bincount(order.ravel(), share_of_first.ravel(), nodes) / count
     return Ranks((best_median + worst_median) / 2, lower, upper, p_top)
+
+
+def ranks(posterior: Posterior, measure: str, level: float, communities: Integers | None) -> Ranks:
+    key = "ranks", level
+    return posterior.remembered(key, measure, communities, lambda: _ranks(posterior, measure, level, communities))

@@ -35,7 +35,7 @@ class Gaps(NamedTuple):
         return np.maximum(self.low, self.high).clip(0)
 
 
-def anchor_gaps(posterior: Posterior, measure: str, communities: Integers | None) -> Gaps:
+def _anchor_gaps(posterior: Posterior, measure: str, communities: Integers | None) -> Gaps:
     def measured(networks: Floats) -> Floats:
         return posterior.measure(networks, measure, communities)
 
@@ -53,6 +53,10 @@ def anchor_gaps(posterior: Posterior, measure: str, communities: Integers | None
         return Gaps(of_mean - median, measured(weakest).min(axis=1) - median, of_restored - median)
     # A sum gets back its shrinkage on top of what its doubtful edges may hold, which the draws have already.
     return Gaps(of_mean - median, of_sparse - median, of_restored - of_mean)
+
+
+def anchor_gaps(posterior: Posterior, measure: str, communities: Integers | None) -> Gaps:
+    return posterior.remembered("gaps", measure, communities, lambda: _anchor_gaps(posterior, measure, communities))
 
 
 def spanned(ordered: Floats, gaps: Gaps, level: float) -> Interval:
