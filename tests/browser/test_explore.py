@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import bueg_core as bueg
 from tests.browser.driving import server, wait_until
-from tests.paths import ROOT
+from tests.paths import INPUTS, ROOT
 
 PANES = ("network", "trace", "density", "shift", "centrality")
 
@@ -81,16 +81,34 @@ def test_presets_and_the_panes_own_controls(visit):
     visitor.choose("Show", "Relative")
     relative = fit.centrality(relative=True)["upper"][:25]
     wait_until(lambda: np.allclose(visitor.drawn("pane-centrality", "intervals", "x1"), relative))
-    visitor.choose("Edge certainty", "99%")
-    visitor.flip("Undecided edges")
-    counts = fit.edges(certainty=0.99)["evidence"].value_counts()
-    wait_until(lambda: len(visitor.drawn("pane-network", "undecided", "x0")) == counts["undecided"])
-    assert len(visitor.drawn("pane-network", "edges", "x0")) == counts["present"]
     visitor.choose("Show", "All methods")
     wait_until(lambda: len(visitor.drawn("pane-centrality", "estimates", "x")) == 100)
     visitor.flip("Predictability rings")
     ends = wait_until(lambda: visitor.drawn("pane-network", "rings", "end"))
     np.testing.assert_allclose(0.25 - np.array(ends) / (2 * np.pi), fit.predictability()["estimate"])
+
+
+def test_the_network_has_the_kept_edges_and_the_undecided_ones_on_request(visit):
+    visitor, fit = visit(), bueg.estimate(INPUTS / "clean.csv", seed=1)
+    visitor.upload(INPUTS / "clean.csv")
+    visitor.sees("verdict", "clean.csv")
+    visitor.click("Show the network")
+    visitor.sees("headline", "80 participants")
+    assert visitor.drawn("pane-network", "undecided", "x0") == []
+    visitor.flip("Undecided edges")
+    for certainty in (0.7, 0.99):
+        visitor.choose("Edge certainty", f"{certainty:.0%}")
+        evidence = fit.edges(certainty=certainty)["evidence"]
+        expected = [(evidence == kind).sum() for kind in ("present", "undecided")]
+        wait_until(
+            lambda e=expected: (
+                [len(visitor.drawn("pane-network", layer, "x0")) for layer in ("edges", "undecided")] == e
+            )
+        )
+    assert expected[1] > 0
+    visitor.choose("Prior", "Lasso")
+    visitor.sees("pane-network", "95% interval excludes 0")
+    assert visitor.chosen("Edges kept") == "By 95% rule"
 
 
 def test_selecting_anywhere_selects_everywhere(visit):
