@@ -50,7 +50,7 @@ def effective():
     alike = rng.standard_normal((1000, 25)) + 2 * rng.standard_normal((1000, 1))
     cases = [("bfi", BFI, {}), ("items that correlate .8", alike, {}), ("20 rows, 25 nodes", BFI[:20], {})]
     for name, data, options in [*cases, ("bfi, ordinal", BFI, {"ordinal": True})]:
-        for prior in (bueg.SpikeSlab(), bueg.Lasso(), bueg.Horseshoe()):
+        for prior in (bueg.Adaptive(), bueg.Lasso(), bueg.Horseshoe()):
             bueg.estimate(data, prior=prior, draws=8, burn_in=0, **options)
             start = time.perf_counter()
             fit = analyse(data, prior=prior, draws=1250, **options)[0]
@@ -82,7 +82,7 @@ def _share_of_peak():
     for nodes in (25, 50, 100):
         sample = Population([""] * nodes, np.zeros(nodes * (nodes - 1) // 2)).sample(1000, np.random.default_rng(1))
         run, count = (
-            Run.start(GaussianSampler(sample, bueg.SpikeSlab(), sample.correlations), LANES, 1),
+            Run.start(GaussianSampler(sample, bueg.Adaptive(), sample.correlations), LANES, 1),
             10**7 // nodes**3,
         )
         each = seconds(lambda run=run, count=count: run.continued(count, 1, lambda *_: None), 5) / count / LANES

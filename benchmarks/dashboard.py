@@ -78,7 +78,7 @@ def explore_actions(visitor):
         "Centrality method": ["Shift", "Simple", "Span"],
         "Centrality measure": ["Closeness", "Strength"],
         "Interval level": ["90%"],
-        "Prior": ["Lasso", "Horseshoe", "Spike and slab"],
+        "Prior": ["Lasso", "Horseshoe", "Adaptive"],
     }.items():
         yield (
             label.lower(),
@@ -116,8 +116,9 @@ def lessons(browser, url):
     menus = {
         "d": ("Participants", ["300", "1000", "3000"]),
         "g": ("Participants in each study", ["150", "900", "5000"]),
+        "h": ("Participants in the study", ["75", "300", "900"]),
     }
-    for letter in "abcdefg":
+    for letter in "abcdefgh":
         visitor = arrive(browser, f"{url}?page=Learn&lesson={letter}")
         if letter in sliders:
             moves = [lambda v=visitor, name=sliders[letter]: v.slide(name, 1)] * 3
