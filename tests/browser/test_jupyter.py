@@ -38,7 +38,7 @@ def test_plots_and_the_explorer_work_in_jupyterlab(browser, tmp_path):
         expect(page.get_by_text("| Idle")).to_be_visible()
         page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
         expect(page.locator(".jp-Cell").nth(1).locator("canvas").first).to_be_visible()
-        visitor.sees("headline", "10 nodes, 500 participants, spike and slab")
+        visitor.sees("headline", "10 nodes, 500 participants, adaptive prior")
         visitor.choose("Prior", "Horseshoe")
         visitor.sees("headline", "horseshoe prior")
         visitor.choose("Node", "worry")

@@ -28,12 +28,12 @@ def test_visitors_share_nothing_and_a_link_carries_settings_only(visit):
     query = first.page.url[first.page.url.index("?") :]
     assert "worry" not in query
     assert "clean" not in query
-    second.sees("headline", "bfi: 25 nodes, 2,800 participants, spike and slab")
+    second.sees("headline", "bfi: 25 nodes, 2,800 participants, adaptive prior")
     second.open("Data")
     second.sees("verdict", "bfi: 25 nodes")
     expect(second.page.get_by_text("worry")).to_have_count(0)
     visit(query).sees("headline", "bfi: 25 nodes, 2,800 participants, lasso")
-    visit("?prior=Nonsense&seed=-4&level=3").sees("headline", "spike and slab")
+    visit("?prior=Nonsense&seed=-4&level=3").sees("headline", "adaptive prior")
 
 
 def test_a_long_job_shows_its_time_can_be_cancelled_and_stops_when_its_visitor_leaves(visit, app):
