@@ -1,10 +1,12 @@
 """The Explore page inside a notebook."""
 
+from typing import Unpack
+
 import panel as pn
 from panel.viewable import Viewable
 
 import bueg_core as bueg
-from bueg_core.toolkit.data import Cells, Data, Names, as_names, as_table, by_column
+from bueg_core.toolkit.data import Data, Options, as_table, codebook_for, column_names
 
 from .source import Source
 from .store import Store
@@ -13,26 +15,21 @@ from .views.sidebar import Sidebar
 from .views.status import Activity, problem
 
 
-def _source(data: Data | bueg.Fit, columns: Names | None, missing_values: Cells | None, levels: Cells | None) -> Source:
+def _source(data: Data | bueg.Fit, options: Options) -> Source:
     if isinstance(data, bueg.Fit):
         return Source("your fit", "fit", fit=data)
-    table, n = (data.matrix, data.n) if isinstance(data, bueg.Correlations) else (data, None)
-    return Source(
-        "your data", "data", as_table(table), n, as_names(columns), by_column(missing_values), by_column(levels)
-    )
+    if isinstance(data, bueg.Correlations):
+        options["n"], options["diagonal"] = data.n, data.diagonal
+        data = data.matrix
+    table = as_table(data)
+    return Source("your data", "data", table, codebook_for(column_names(table), **options))
 
 
 class Explorer(pn.viewable.Viewer):
-    def __init__(
-        self,
-        data: Data | bueg.Fit | None,
-        columns: Names | None = None,
-        missing_values: Cells | None = None,
-        levels: Cells | None = None,
-    ) -> None:
+    def __init__(self, data: Data | bueg.Fit | None, **options: Unpack[Options]) -> None:
         super().__init__()
         pn.extension(inline=True)
-        self.store = Store(None if data is None else _source(data, columns, missing_values, levels))
+        self.store = Store(None if data is None else _source(data, options))
         self.store.start(wait=True)
         desk = self.store.desk
         self._layout = pn.Row(

@@ -4,9 +4,20 @@ from typing import Any
 
 import param
 
+import bueg_core as bueg
 from bueg_core import defaults
 from bueg_core.toolkit.export import in_words
-from bueg_core.toolkit.fitting import BRIDGE_MEASURES, MAX_SEED, MEASURES, METHODS, PRIORS, Prior, RatePrior, kind_of
+from bueg_core.toolkit.fitting import (
+    BRIDGE_MEASURES,
+    MAX_SEED,
+    MEASURES,
+    METHODS,
+    PRIORS,
+    Prior,
+    RatePrior,
+    by_prefix,
+    kind_of,
+)
 from bueg_core.toolkit.fitting import Settings as FitSettings
 
 from .source import DEFAULT_OPTIONS
@@ -14,6 +25,7 @@ from .source import DEFAULT_OPTIONS
 RATE_SETTINGS = ("shape", "rate", "fixed")
 SAMPLING = ("prior", *RATE_SETTINGS, "draws", "seed", "robust", "ordinal", "missing")
 SUMMARY = ("measure", "method", "level", "communities")
+COMMUNITIES = {"Found in the network": "detect", "By item prefix": "prefix", "As on the Data page": "codebook"}
 PAPER = {
     "prior": "Lasso",
     "shape": 1.0,
@@ -70,7 +82,7 @@ class Settings(param.Parameterized):
     seed = param.Integer(DEFAULT_OPTIONS["seed"], bounds=(0, MAX_SEED), label="Seed", doc="Repeats a result")
     communities = param.Selector(
         default=defaults.COMMUNITIES,
-        objects={"Found in the network": "detect", "By item prefix": "prefix"},
+        objects={label: kind for label, kind in COMMUNITIES.items() if kind != "codebook"},
         label="Communities",
         doc="The groups that bridge measures link.",
     )
@@ -93,6 +105,18 @@ class Settings(param.Parameterized):
         """Put a saved fit's own certainty into this visitor's menu."""
         shares = sorted({*self.param.certainty.objects, certainty})
         self.param.certainty.objects = {f"{100 * share:g}%": share for share in shares}
+
+    def offer_communities(self, fit: bueg.Fit) -> str:
+        """Keep in the menu only what this fit allows, and say which to use. Newly given communities are meant."""
+        allowed = {
+            "detect": True,
+            "prefix": by_prefix(fit.nodes),
+            "codebook": fit.given_communities.keys() == set(fit.nodes),
+        }
+        newly_given = allowed["codebook"] and "codebook" not in self.param.communities.objects
+        chosen = "codebook" if newly_given else self.communities if allowed[self.communities] else defaults.COMMUNITIES
+        self.param.communities.objects = {label: kind for label, kind in COMMUNITIES.items() if allowed[kind]}
+        return chosen
 
     def chosen_prior(self) -> Prior:
         numbers = (self.shape, self.rate, self.fixed or None) if self.has_rate else ()

@@ -1,7 +1,7 @@
 """The data that a visitor analyses, and the fits of the examples, which all visitors share."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 import bueg_core as bueg
 from bueg_core import defaults
-from bueg_core.toolkit.data import ByColumn, Data
+from bueg_core.toolkit.data import codebook_for
 from bueg_core.toolkit.fitting import DEFAULT_PRIOR, positions
 from bueg_core.toolkit.simulation import Floats
 
@@ -32,23 +32,8 @@ class Source:
     name: str
     expression: str
     table: pd.DataFrame | None = None
-    n: int | None = None  # set when the table is a correlation matrix
-    columns: list[str] | None = None
-    missing_values: ByColumn = None
-    levels: ByColumn = None
+    codebook: bueg.Codebook = field(default_factory=bueg.Codebook)  # only what the visitor has decided
     fit: bueg.Fit | None = None
-
-    @property
-    def data(self) -> Data:
-        return bueg.Correlations(self.table, self.n) if self.n else self.table
-
-    @property
-    def data_expression(self) -> str:
-        return f"bueg.Correlations({self.expression}, n={self.n})" if self.n else self.expression
-
-    @property
-    def options(self) -> dict[str, Any]:
-        return {"columns": self.columns, "missing_values": self.missing_values, "levels": self.levels}
 
 
 @cache
@@ -56,7 +41,8 @@ def example(name: str) -> Source:
     if name != "bfi":
         return Source(name, f"bueg.load_example({name!r})", bueg.load_example(name))
     table = bueg.load_example(name, covariates=True)
-    return Source(name, "bueg.load_example('bfi', covariates=True)", table, columns=list(table.columns[:25]))
+    book = codebook_for(list(table.columns), leave_out=table.columns[25:])
+    return Source(name, "bueg.load_example('bfi', covariates=True)", table, book)
 
 
 class Result(NamedTuple):
@@ -78,5 +64,7 @@ def shared_result(source: Source) -> Result:
     """An example's default fit, computed once. It never gives up its turn, since others may wait for it."""
     with _sharing:
         if source not in SHARED:
-            SHARED[source] = summarised(bueg.estimate(source.data, **source.options, **DEFAULT_OPTIONS, progress=False))
+            SHARED[source] = summarised(
+                bueg.estimate(source.table, codebook=source.codebook, **DEFAULT_OPTIONS, progress=False)
+            )
         return SHARED[source]

@@ -77,7 +77,10 @@ class Store(Settings):
             if options == DEFAULT_OPTIONS and source.name in EXAMPLES and source is example(source.name):
                 return shared_result(source)
             return summarised(
-                bueg.estimate(source.data, **source.options, **options, workers=QUEUE.workers, progress=report), places
+                bueg.estimate(
+                    source.table, codebook=source.codebook, **options, workers=QUEUE.workers, progress=report
+                ),
+                places,
             )
 
         return work
@@ -92,7 +95,9 @@ class Store(Settings):
             self.places, self._shown = result.places, inputs
             known = self.selection and set(self.selection) <= set(result.fit.nodes)
             selection = self.selection if known else list(telling_edge(result.fit))
-            self.param.update(fit=self._selected(result.fit), stale=False, selection=selection, comparison=None)
+            communities = self.offer_communities(result.fit)
+            fit = self._selected(result.fit)
+            self.param.update(fit=fit, stale=False, selection=selection, comparison=None, communities=communities)
 
         if inputs == self._shown:
             self.desk.drop("fit")
@@ -144,7 +149,7 @@ class Store(Settings):
         if source.fit:
             fitting = [f"fit = {source.expression}.with_burn_in({self.fit.settings['burn_in']})"]
         else:
-            fitting = estimate_lines(self.fit, source.data_expression)
+            fitting = estimate_lines(self.fit, source.expression)
         if self.comparison:
             fitting.append(f"groups = bueg.compare_groups(data, by={self.comparison.by!r}, **fit.settings)")
         return python_lines(fitting, self.fit.certainty, self.method, self.level, self.measure, self.shown_communities)

@@ -4,6 +4,8 @@ from . import plots
 from .classical.confirmatory import confirm
 from .classical.glasso import ebic_glasso
 from .classical.resampling import bootstrap
+from .data.check import check
+from .data.codebook import Codebook
 from .data.correlations import Correlations
 from .data.errors import DataError
 from .data.examples import load_example
@@ -24,6 +26,7 @@ from .study.self_check import check_coverage
 
 __all__ = [
     "Adaptive",
+    "Codebook",
     "Correlations",
     "DataError",
     "Estimator",
@@ -33,6 +36,7 @@ __all__ = [
     "Lasso",
     "SpikeSlab",
     "bootstrap",
+    "check",
     "check_coverage",
     "compare_groups",
     "confirm",

@@ -10,6 +10,12 @@ class Topic(StrEnum):
     SOURCE = auto()  # where the data come from, and how their file was read
     COLUMNS_LEFT_OUT = auto()
     MISSING_CODES = auto()
+    NUMBERED_LABELS = auto()
+    UNLIKE_ITEMS = auto()
+    ROWS_LEFT_OUT = auto()
+    REPEATS = auto()
+    ADJUSTED = auto()
+    NESTED = auto()
     EMPTY_ROWS = auto()
     INCOMPLETE_ROWS = auto()
     IMPUTED = auto()

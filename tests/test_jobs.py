@@ -9,7 +9,7 @@ import panel as pn
 import pytest
 
 import bueg_core as bueg
-from bueg_app.draft import opened
+from bueg_app.draft import Upload
 from bueg_app.jobs import QUEUE, Job, Queue
 from bueg_app.shell import VIEWS
 from bueg_app.source import Source, example
@@ -96,7 +96,7 @@ def test_a_refusal_or_a_cancel_puts_the_settings_back(store, monkeypatch):
     assert until(lambda: not store.stale)
     exec(store.script(), names := {})
     assert names["fit"].nodes == store.fit.nodes
-    store.use(opened((INPUTS / "more_columns_than_rows.csv").read_bytes(), "wide.csv"))
+    store.use(Upload("wide.csv", (INPUTS / "more_columns_than_rows.csv").read_bytes()).opened())
     assert until(lambda: not store.stale)
     fit, store.prior = store.fit, "Flat"
     assert until(lambda: not store.stale)
@@ -123,7 +123,7 @@ def test_a_saved_fit_opens_with_its_own_edges_and_the_sidebar_names_its_rule(sto
     sidebar, store.certainty = Sidebar(store), 0.99
     fit = bueg.estimate(bueg.load_example("bfi")[:200], prior=prior, draws=100, seed=1).with_certainty(certainty)
     bueg.save(fit, tmp_path / "a.bueg")
-    store.use(opened((tmp_path / "a.bueg").read_bytes(), "a.bueg"))
+    store.use(Upload("a.bueg", (tmp_path / "a.bueg").read_bytes()).opened())
     assert until(lambda: not store.stale)
     pd.testing.assert_frame_equal(store.fit.edges(), fit.edges())
     menu = sidebar.controls["certainty"]

@@ -32,7 +32,7 @@ def test_examples_run_and_links_exist(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(code, names)
-    for line in re.findall(r"^bueg (fit .*|study .*--replications \d\d?\b.*)", text, re.MULTILINE):
+    for line in re.findall(r"^bueg (check .*|fit .*|study .*--replications \d\d?\b.*)", text, re.MULTILINE):
         result = CliRunner().invoke(main, shlex.split(line, comments=True))
         assert result.exit_code == 0, result.output
     assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (page.parent / link).exists()] == []

@@ -77,7 +77,6 @@ def test_a_file_without_names_keeps_its_first_row(clean):
         ("a,b,c\n1,2,3\n1,2\n4,5,6\n", "line 3"),
         ("a,b,c\n1,2,3\n1,2,3,4\n4,5,6\n", "line 3"),
         ("a,b\n1,2\n3,1\n2,6,5\n", "line 4"),
-        ("a;b\n1,5;1.200\n2,5;950\n", "thousands"),
         ('a,b\n1,2\n"3,4\n5,6\n7,8\n', "quote|cells"),
     ],
 )
@@ -126,7 +125,7 @@ def test_spss_and_stata_keep_labels_and_declared_missing_codes(tmp_path):
         table = bueg.read(tmp_path / name)
         assert_same(table, coded.assign(c=coded["c"].replace(9, np.nan)))
         sample = prepare(table)
-        assert sample.descriptions == {"c": "Cannot focus"}
+        assert sample.codebook.descriptions == {"c": "Cannot focus"}
         assert "3 in 'c'" in sample.notices[0]
 
 

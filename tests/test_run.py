@@ -11,7 +11,7 @@ import pytest
 from arviz_stats.base import array_stats
 
 import bueg_core as bueg
-from bueg_app import cli
+from bueg_app.commands import options
 from bueg_core.mcmc import draws as storage
 from bueg_core.models.priors import PRIORS, Prior
 
@@ -176,7 +176,7 @@ def test_a_prior_without_a_kernel_never_runs_as_flat(clean, monkeypatch):
 
 
 def test_the_command_line_offers_every_prior_and_its_help_loads_no_library():
-    assert list(cli.PRIORS.values()) == list(PRIORS)
+    assert list(options.PRIORS.values()) == list(PRIORS)
     script = (
         "import sys; from bueg_app.cli import main; main(['fit', '-h'], standalone_mode=False); print(*sys.modules)"
     )

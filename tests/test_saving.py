@@ -71,11 +71,19 @@ def test_notices_keep_their_topics_in_both_versions(tmp_path, missing, words):
     with zipfile.ZipFile(tmp_path / "2.bueg") as new, zipfile.ZipFile(tmp_path / "1.bueg", "w") as old:
         manifest = json.loads(new.read("manifest.json")) | {"version": 1}
         del manifest["topics"]
+        manifest["descriptions"] = {}
         for name in new.namelist():
             old.writestr(name, json.dumps(manifest) if name == "manifest.json" else new.read(name))
     for again in (bueg.load(tmp_path / "1.bueg"), bueg.load(tmp_path / "2.bueg")):
         assert words in methods_paragraph(again)
     assert [notice.topic for notice in pickle.loads(pickle.dumps(fit.notices))] == [n.topic for n in fit.notices]
+
+
+def test_a_version_2_file_opens_whole():
+    fit = bueg.load(TESTS / "saved" / "version_2.bueg")
+    pd.testing.assert_frame_equal(fit.edges(), pd.read_csv(TESTS / "saved" / "version_2_edges.csv"), check_dtype=False)
+    assert (fit.certainty, fit.settings["missing_values"], fit.codebook.items) == (0.8, {"focus": [-99]}, fit.nodes)
+    assert "were imputed" in methods_paragraph(fit)
 
 
 def test_the_wording_of_a_notice_decides_nothing(clean):

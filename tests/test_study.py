@@ -68,7 +68,7 @@ def test_an_interrupted_study_resumes_to_the_same_table(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         bueg.run_study(**SMALL, replications=6, folder=tmp_path, progress=interrupt)
     whole, calls, replicate = bueg.run_study(**SMALL, replications=6, workers=1), [], runner.replicate
-    monkeypatch.setattr(runner, "replicate", lambda task: calls.append(task) or replicate(task))
+    monkeypatch.setattr(runner, "replicate", lambda task, pulse: calls.append(task) or replicate(task))
     resumed = bueg.run_study(**SMALL, replications=6, folder=tmp_path)
     assert len(calls) == 24 - 13
     pd.testing.assert_frame_equal(resumed.centrality, whole.centrality)
@@ -78,7 +78,7 @@ def test_an_interrupted_study_resumes_to_the_same_table(tmp_path, monkeypatch):
 def test_a_study_does_not_resume_from_what_other_code_computed(tmp_path, monkeypatch):
     with monkeypatch.context() as other:
         other.setattr(ledger, "SOURCE_DIGEST", "other code")
-        other.setattr(runner, "replicate", lambda task, replicate=runner.replicate: 2 * replicate(task))
+        other.setattr(runner, "replicate", lambda task, pulse, replicate=runner.replicate: 2 * replicate(task))
         stale = bueg.run_study(**SMALL, replications=2, folder=tmp_path)
     fresh = bueg.run_study(**SMALL, replications=2)
     assert not stale.centrality.equals(fresh.centrality)

@@ -55,7 +55,7 @@ class Explore(pn.viewable.Viewer):
         cautions = cautions_for(store.method)
         notices = [*fit.notices, *cautions]
         facts = (
-            f"{store.shown_source.name}: {len(fit.nodes)} nodes, {fit.n:,} participants, "
+            f"{store.shown_source.name}: {len(fit.nodes)} nodes, {fit.sample_in_words}, "
             f"{fit.settings['prior'].label.lower()} prior."
         )
         warning = ""

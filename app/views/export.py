@@ -18,6 +18,7 @@ from bueg_core.toolkit.export import (
     methods_paragraph,
     report_html,
     table_bytes,
+    valid_xml,
     workbook_bytes,
     write_fit,
 )
@@ -139,7 +140,7 @@ class Export(pn.viewable.Viewer):
         import networkx as nx
 
         nx.write_graphml(self.store.fit.to_networkx(), file := io.BytesIO())
-        return file.getvalue()
+        return valid_xml(file.getvalue())
 
     def _figure(self) -> bytes:
         from bueg_core.toolkit.printing import figure_bytes

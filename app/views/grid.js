@@ -14,8 +14,8 @@ export function render({ model }) {
   function addRow(body, cells, row) {
     const line = body.insertRow();
     const box = (boxes[row] = document.createElement("input"));
-    Object.assign(box, { type: model.multiple ? "checkbox" : "radio", name: "row" });
-    box.setAttribute("aria-label", model.multiple ? cells[0] : `${cells[0]} – ${cells[1]}`);
+    Object.assign(box, { type: "radio", name: "row" });
+    box.setAttribute("aria-label", `${cells[0]} – ${cells[1]}`);
     for (const cell of cells) line.insertCell().textContent = shown(cell);
     line.cells[0].prepend(box);
     line.onclick = (event) => event.target === box || box.click();

@@ -27,7 +27,6 @@ class Grid(pn.custom.JSComponent):
 
     content = param.Dict({"headings": [], "rows": []})
     selected = param.List()
-    multiple = param.Boolean(False)
 
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     _stylesheets: ClassVar[list[str]] = [STYLE]

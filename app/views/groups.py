@@ -9,6 +9,7 @@ from panel.viewable import Viewable
 
 import bueg_core as bueg
 from bueg_core.toolkit.charts import networks
+from bueg_core.toolkit.data import Role
 from bueg_core.toolkit.fitting import MOST_GROUPS, Comparison, Report
 
 from ..jobs import QUEUE
@@ -37,18 +38,19 @@ class Groups(pn.viewable.Viewer):
         )
 
     def _offer(self) -> None:
-        source, nodes = self.store.shown_source, self.store.fit.nodes
-        table = None if source.n else source.table
+        book = self.store.fit.codebook
+        table = None if book.n else self.store.shown_source.table
         names = (
             [] if table is None else [name for name in table if 2 <= table[name].head(5000).nunique() <= MOST_GROUPS]
         )
-        names.sort(key=nodes.__contains__)
-        self.by.param.update(options=names, value=self.by.value if self.by.value in names else next(iter(names), None))
+        names.sort(key=lambda name: book.entry(name).role is Role.ITEM)
+        likeliest = [name for name in (*book.named(Role.GROUP), self.by.value, *names) if name in names]
+        self.by.param.update(options=names, value=next(iter(likeliest), None))
         self.by.disabled = self.go.disabled = not names
 
     def _run(self) -> None:
         store, by = self.store, self.by.value
-        data, settings = store.shown_source.data, store.fit.settings
+        data, settings = store.shown_source.table, store.fit.settings
 
         def work(report: Report) -> Comparison:
             return bueg.compare_groups(data, by, **settings, workers=QUEUE.workers, progress=report)

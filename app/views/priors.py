@@ -46,9 +46,10 @@ class Priors(pn.viewable.Viewer):
 
     def _run(self) -> None:
         store = self.store
-        data, options = store.shown_source.data, store.shown_source.options | store.estimate_options()
+        data, options = store.shown_source.table, store.estimate_options()
         del options["prior"]
         options |= {
+            "codebook": store.shown_source.codebook,
             "method": store.shown_method,
             "level": store.level,
             "certainty": store.certainty,

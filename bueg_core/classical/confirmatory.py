@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TypeAlias, Unpack
 
 import numpy as np
 import pandas as pd
@@ -13,13 +13,14 @@ from ..compute.triangle import as_edges, as_matrix, edge_count
 from ..data.check import Data
 from ..data.correlations import check_positive_definite
 from ..data.errors import DataError
+from ..data.options import Reading
 from ..data.table import Cells, Names, check_known
 from ..models.gaussian.precision import partial_correlations
 from ..networks.summaries import Normal
 from ..notice import Notice
 from ..results.network import Network
 from ..results.tables import network_table, pair_columns, read_network
-from .glasso import GlassoFit, classical_sample
+from .glasso import GlassoFit, classical_sample, effective_rows
 from .solver import maximum_likelihood, misfit
 
 MOST_FREE_EDGES = 5000
@@ -99,6 +100,7 @@ def confirm(
     missing: str = "drop",
     missing_values: Cells | None = None,
     levels: Cells | None = None,
+    **reading: Unpack[Reading],
 ) -> ConfirmatoryFit:
     """Maximum likelihood with only `edges` free: pairs of nodes, a matrix, or a fit whose kept edges to take.
 
@@ -107,8 +109,8 @@ def confirm(
     """
     from scipy.special import chdtrc
 
-    sample = classical_sample(data, columns, missing, missing_values, levels)
-    nodes, n, correlations = len(sample.nodes), sample.n, sample.correlations
+    sample = classical_sample(data, missing, columns=columns, missing_values=missing_values, levels=levels, **reading)
+    nodes, n, correlations = len(sample.nodes), effective_rows(sample), sample.correlations
     if n <= nodes:
         raise DataError(f"A confirmatory fit needs more rows than nodes, and there are {n} for {nodes}.")
     check_positive_definite(sample.nodes, correlations)
@@ -122,7 +124,7 @@ def confirm(
     excess = max(chi_square - df, 0.0) if df else 0.0
     return ConfirmatoryFit(
         nodes=sample.nodes,
-        n=n,
+        n=sample.n,
         chi_square=chi_square,
         df=df,
         p_value=float(chdtrc(df, chi_square)) if df else np.nan,

@@ -1,6 +1,7 @@
 """EBICglasso, as qgraph runs it."""
 
 from dataclasses import dataclass, field
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,10 @@ from ..compute.lanes import LANES
 from ..compute.triangle import as_edges
 from ..data.check import Data, prepare
 from ..data.errors import DataError
+from ..data.options import Options, Reading
 from ..data.sample import Sample
 from ..data.table import Cells, Names
+from ..models.gaussian.nesting import design_effects
 from ..models.gaussian.precision import partial_correlations
 from ..notice import Notice
 from ..results.tables import network_table, node_centrality, pair_columns
@@ -49,16 +52,20 @@ def glasso_edges(correlations: Floats, n: int) -> Floats:
     return partial_correlations(select_precision(correlations, n)[0])
 
 
-def classical_sample(
-    data: Data, columns: Names | None, missing: str, missing_values: Cells | None, levels: Cells | None
-) -> Sample:
-    sample = prepare(data, columns, missing, missing_values, levels, keeping="pairwise")
+def classical_sample(data: Data, missing: str, **options: Unpack[Options]) -> Sample:
+    sample = prepare(data, missing, "pairwise", **options)
     if np.linalg.eigvalsh(sample.correlations)[0] < -1e-8:
         raise DataError(
             "So many answers are missing that the pairwise correlations contradict each other. "
             'Use missing="drop", or `estimate`, which imputes them.'
         )
     return sample
+
+
+def effective_rows(sample: Sample) -> int:
+    """As many independent rows without covariates would be worth the same."""
+    design_effect = 1.0 if sample.units is None else max(design_effects(sample)[0].mean(), 1.0)
+    return round(sample.free_rows / design_effect)
 
 
 def check_gamma(gamma: float) -> None:
@@ -88,7 +95,7 @@ class GlassoFit:
 
 def glasso_fit(sample: Sample, gamma: float = defaults.GAMMA, refit: bool = False) -> GlassoFit:
     check_gamma(gamma)
-    precision, penalty = select_precision(sample.correlations, sample.n, gamma)
+    precision, penalty = select_precision(sample.correlations, effective_rows(sample), gamma)
     if refit:
         precision = maximum_likelihood(sample.correlations, precision != 0)
     return GlassoFit(sample.nodes, sample.n, penalty, partial_correlations(precision) + 0.0, sample.notices)
@@ -102,10 +109,12 @@ def ebic_glasso(
     missing: str = defaults.CLASSICAL_MISSING,
     missing_values: Cells | None = None,
     levels: Cells | None = None,
+    **reading: Unpack[Reading],
 ) -> GlassoFit:
     """The graphical lasso whose penalty, of 100, has the lowest extended BIC.
 
     A larger `gamma` gives a sparser network. `refit` estimates the chosen edges again without the penalty. `missing` is
     "pairwise" or "drop", and the other options are those of `estimate`.
     """
-    return glasso_fit(classical_sample(data, columns, missing, missing_values, levels), gamma, refit)
+    sample = classical_sample(data, missing, columns=columns, missing_values=missing_values, levels=levels, **reading)
+    return glasso_fit(sample, gamma, refit)

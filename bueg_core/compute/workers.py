@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
@@ -31,7 +31,9 @@ def worker_count(workers: int | None) -> int:
     return workers or CORES
 
 
-def parallel_map(task: Callable[[Item], Result], items: Iterable[Item], workers: int | None) -> Iterator[Result]:
+def parallel_map(
+    task: Callable[[Item], Result], items: Iterable[Item], workers: int | None
+) -> Generator[Result, None, None]:
     """Results in order. A task must not wait on the pool itself, so anything that it calls gets `workers=1`."""
     count = worker_count(workers)
     if count == 1:

@@ -1,17 +1,19 @@
-"""Correlations between columns, and the pairs and sets of columns that leave a network undefined."""
+"""Correlations between columns, and the sets of columns that leave a network undefined."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
 from ..compute.arrays import Floats
 from ..notice import Notice, Topic
 from ..wording import listed, quoted
+from .doubts import Choice, Doubt, DoubtError
 from .errors import DataError
 from .sample import standardise
 
 DETERMINED = 1e-4  # a column is determined when the others leave less than this share of its variance
 NEARLY_DETERMINED = 0.01
 FEW_SHARED_ROWS = 10
-CHECKED_ROWS = 50_000
 
 
 def pairwise_correlations(values: Floats) -> tuple[Floats, Floats]:
@@ -33,28 +35,39 @@ def pairwise_correlations(values: Floats) -> tuple[Floats, Floats]:
     return np.where(np.minimum(spread, spread.T) > 1e-8, correlations, 0.0), shared
 
 
-def _pairs(names: list[str], chosen: np.ndarray) -> str:
+def shared_rows(values: Floats) -> Floats:
+    """How many rows have both answers, for each pair."""
+    given = (~np.isnan(values)).astype(np.float32)
+    return given.T @ given
+
+
+def pairs_in_words(names: list[str], chosen: np.ndarray) -> str:
     return listed((f"'{names[a]}' with '{names[b]}'" for a, b in np.argwhere(np.triu(chosen, 1))), most=6)
 
 
+def never_together(names: list[str], shared: Floats) -> Doubt | None:
+    apart = shared < 0.5
+    np.fill_diagonal(apart, False)
+    if not apart.any():
+        return None
+    cause = f"No row has both answers for {pairs_in_words(names, apart)}, so the data say nothing about their edge."
+    concerned = tuple(name for name, row in zip(names, apart, strict=True) if row.any())
+    going = []
+    while apart.any():
+        worst = np.lexsort((np.diagonal(shared), -apart.sum(axis=1)))[0]
+        apart[worst] = apart[:, worst] = False
+        going.append(names[worst])
+    return Doubt("overlap", cause, concerned, (Choice("Leave out one of each pair", {"leave_out": going}),))
+
+
 def check_overlap(names: list[str], shared: Floats, rows: int) -> list[Notice]:
-    if (shared < 0.5).any():
-        raise DataError(
-            f"No row has both answers for {_pairs(names, shared < 0.5)}, so the data say nothing about the edge "
-            "between them. Leave out one column of each pair."
-        )
+    if doubt := never_together(names, shared):
+        raise DoubtError([doubt])
     few = shared < min(FEW_SHARED_ROWS, rows / 2)
     if not few.any():
         return []
-    text = f"Fewer than {FEW_SHARED_ROWS} rows have both answers for {_pairs(names, few)}."
+    text = f"Fewer than {FEW_SHARED_ROWS} rows have both answers for {pairs_in_words(names, few)}."
     return [Notice(Topic.FEW_SHARED_ROWS, text)]
-
-
-def determined_error(names: list[str]) -> DataError:
-    return DataError(
-        f"The columns {quoted(names, most=40)} determine each other, as a copy, a reversed item or a sum score does. "
-        "Leave out the one that was computed from the others."
-    )
 
 
 def tightest_set(correlations: Floats, rows: int) -> tuple[float, np.ndarray]:
@@ -68,30 +81,19 @@ def tightest_set(correlations: Floats, rows: int) -> tuple[float, np.ndarray]:
     return float(left), np.flatnonzero(slopes > min(max(np.sqrt(left), 1e-4), 0.2))
 
 
-def check_dependence(names: list[str], values: Floats | None, correlations: Floats, shared: Floats) -> list[Notice]:
-    """Refuse columns that determine each other, and mention those that nearly do."""
-    copies = np.triu(1 - correlations**2 < DETERMINED, 1) & (shared >= min(FEW_SHARED_ROWS, shared.max()))
-    if copies.any():
-        raise determined_error([names[i] for i in np.argwhere(copies)[0]])
-    columns, rows = np.arange(len(names)), int(shared.min())
-    gappy = values is not None and rows < len(values)
-    # With gaps, complete rows point to a suspect set, and then all rows that have that set must bear it out.
-    for _ in range(2 if gappy else 1):
-        if values is not None and gappy:
-            part = values[:CHECKED_ROWS, columns]
-            part = part[~np.isnan(part).any(axis=1)]
-            varying = (part != part[:1]).any(axis=0)
-            columns, rows = columns[varying], len(part)
-            if len(columns) < 2:
-                return []
-            correlations = pairwise_correlations(part[:, varying])[0]
-        if rows < len(columns) + 3:
-            return []
-        left, involved = tightest_set(correlations, rows)
-        if left > NEARLY_DETERMINED:
-            return []
-        columns = columns[involved]
+def nearly_determined(names: Iterable[str]) -> Notice:
+    text = f"The columns {quoted(names)} nearly determine each other. Is one a score of the rest?"
+    return Notice(Topic.NEARLY_DETERMINED, text)
+
+
+def check_dependence(names: list[str], correlations: Floats, rows: int) -> list[Notice]:
+    """The last guard, on the very correlations that are fitted. Fewer rows than columns determine any of them."""
+    if rows < len(names) + 3:
+        return []
+    left, involved = tightest_set(correlations, rows)
     if left < DETERMINED:
-        raise determined_error([names[i] for i in columns])
-    text = f"The columns {quoted(names[i] for i in columns)} nearly determine each other. Is one a score of the rest?"
-    return [Notice(Topic.NEARLY_DETERMINED, text)]
+        raise DataError(
+            f"The columns {quoted((names[i] for i in involved), most=40)} determine each other, as a copy, a reversed "
+            "item or a sum score does. Leave out the one that was computed from the others."
+        )
+    return [nearly_determined(names[i] for i in involved)] if left < NEARLY_DETERMINED else []

@@ -8,6 +8,8 @@ MAX_FILE_COLUMNS = 20_000
 MAX_BYTES = 200_000_000
 MAX_SHEET_CELLS = 50_000_000
 MAX_LATENT_CELLS = 30_000_000
+MAX_COVARIATE_TERMS = 200  # a categorical covariate has one for each category but the first
+FEWEST_UNITS = 10  # that rows can be nested in
 
 
 def check_size(size: int, what: str = "The file") -> None:
@@ -28,6 +30,9 @@ def check_shape(rows: int, columns: int = 0) -> None:
         )
 
 
-def check_nodes(count: int) -> None:
-    if count > MAX_NODES:
-        raise DataError(f"The limit is {MAX_NODES} nodes, and there are more columns than that. Choose fewer columns.")
+def check_cells(rows: int, columns: int) -> None:
+    check_shape(rows, columns)
+    if rows * columns > MAX_SHEET_CELLS:
+        raise DataError(
+            f"The file is past the limit of {MAX_SHEET_CELLS:,} cells. Save only the columns that you need."
+        )

@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 
 from ..wording import quoted
+from .cells import Cell, plain_cells
 from .errors import DataError
 from .files.reading import read
 from .limits import check_shape
 
 Table: TypeAlias = pd.DataFrame | np.ndarray | Mapping[str, Sequence[object]] | str | os.PathLike[str]
-"""A table as users give it, or the path of its file."""
+"""A table as users give it, or the path of its file. Polars and Arrow tables serve too."""
 
 Names: TypeAlias = str | Iterable[Hashable]
 """One column's name, or several."""
 
-Cell: TypeAlias = float | str
 Cells: TypeAlias = Cell | Iterable[Cell] | Mapping[str, Cell | Iterable[Cell]]
 """Codes or labels as users give them: for all columns, or by column."""
 
@@ -28,14 +28,34 @@ ByColumn: TypeAlias = list[Cell] | dict[str, list[Cell]] | None
 """An option that is one list for all columns, or a list for each of some columns."""
 
 
+def _of_other_library(data: Any) -> pd.DataFrame | None:
+    """From Polars, Arrow and their like, column by column, so that none of them needs another installed."""
+    import narwhals as nw
+
+    frame = nw.from_native(data, pass_through=True)
+    if isinstance(frame, nw.LazyFrame):
+        frame = frame.collect()
+    if not isinstance(frame, nw.DataFrame):
+        return pd.DataFrame(data.to_pandas()) if hasattr(data, "to_pandas") else None
+    columns: dict[str, Any] = {}
+    for column in frame.iter_columns():
+        if column.dtype.is_numeric():
+            columns[column.name] = column.cast(nw.Float64).to_numpy()
+        elif column.dtype in (nw.Enum, nw.Categorical) and nw.is_ordered_categorical(column):
+            columns[column.name] = pd.Categorical(column.to_list(), column.cat.get_categories().to_list(), ordered=True)
+        else:
+            columns[column.name] = column.to_list()
+    return pd.DataFrame(columns, copy=False)
+
+
 def _as_frame(data: Any) -> pd.DataFrame:
     has_fields = getattr(getattr(data, "dtype", None), "names", None)
     if isinstance(data, Mapping) or has_fields:
         return pd.DataFrame(data, copy=False)
+    if not isinstance(data, np.ndarray | Sequence | pd.Series) and (table := _of_other_library(data)) is not None:
+        return table
     if np.ndim(data) != 2:
         raise ValueError(f"got {type(data).__name__} with {np.ndim(data)} dimensions")
-    if hasattr(data, "columns"):
-        return pd.DataFrame(np.asarray(data), columns=data.columns, copy=False)
     return pd.DataFrame(data, columns=[f"V{number + 1}" for number in range(np.shape(data)[1])], copy=False)
 
 
@@ -82,12 +102,16 @@ def as_names(columns: Names | None) -> list[str] | None:
 
 def by_column(option: Cells | None) -> ByColumn:
     if isinstance(option, Mapping):
-        return {str(name): as_list(items) for name, items in option.items()}
-    return None if option is None else as_list(option)
+        return {str(name): [*plain_cells(as_list(items))] for name, items in option.items()}
+    if option is None:
+        return None
+    cells = as_list(option)
+    return [*plain_cells(cells)] or (None if cells else [])  # an empty list has a meaning of its own
 
 
-def for_column(option: ByColumn, name: str) -> list[Cell]:
-    return option.get(name, []) if isinstance(option, dict) else option or []
+def bare(table: pd.DataFrame) -> pd.DataFrame:
+    """Without `attrs`, which pandas would copy for every column that is taken out."""
+    return pd.DataFrame(table, copy=False)
 
 
 def row_name(table: pd.DataFrame, row: int) -> str:

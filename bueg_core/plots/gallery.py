@@ -8,7 +8,7 @@ from typing import ParamSpec
 
 import holoviews as hv
 
-from ..results.files import write_atomically
+from ..data.files.writing import write_atomically
 from . import checks, distributions, intervals, networks
 from .chart import Chart
 from .interactive import overlay

@@ -9,7 +9,7 @@ import pandas as pd
 
 from .. import defaults
 from ..compute.arrays import Floats, Integers
-from ..data.table import Cell
+from ..data.cells import Cell
 from ..networks.pairs import Pairs
 from ..networks.selection import UNDECIDED
 from ..results.communities import Communities

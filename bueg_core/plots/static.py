@@ -18,6 +18,7 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.spines import Spine
 
+from ..data.files.writing import valid_xml
 from .chart import DASH, GREY, Axis, Chart, Key, Layer
 
 FORMATS = ("svg", "pdf", "png")
@@ -147,4 +148,4 @@ def figure_bytes(charts: Sequence[Chart], kind: str, columns: int = 3, title: st
         if kind == "svg":  # the viewer supplies the glyphs
             warnings.filterwarnings("ignore", "Glyph .* missing")
         _draw(charts, min(columns, len(charts)), title).savefig(buffer, format=kind, dpi=DPI)
-    return buffer.getvalue()
+    return valid_xml(buffer.getvalue()) if kind == "svg" else buffer.getvalue()

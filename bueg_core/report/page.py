@@ -7,11 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from .. import defaults
+from ..data.files.writing import write_atomically
 from ..networks.methods import cautions_for
 from ..plots import distributions, intervals, networks
 from ..plots.chart import Chart
 from ..results.communities import Communities
-from ..results.files import write_atomically
 from ..results.fit import Fit, strength_name
 from ..results.groups import Comparison
 from ..results.network import DRAWN_NOTE, EVIDENCE_NOTE
@@ -142,6 +142,13 @@ def report_html(
     )
 
 
+def check_report_path(path: str | os.PathLike[str]) -> None:
+    if (suffix := Path(path).suffix.lower()) not in (".html", ".htm", ""):
+        raise ValueError(
+            f"A report is an .html file, and cannot be written as {suffix}. A browser can print it to PDF."
+        )
+
+
 def write_report(
     fit: Fit,
     path: str | os.PathLike[str],
@@ -154,4 +161,5 @@ def write_report(
 
     `comparison` adds a section on the result of `compare_groups`.
     """
+    check_report_path(path)
     write_atomically(path, report_html(fit, method, level, communities, comparison).encode())

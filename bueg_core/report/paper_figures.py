@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ..data.files.writing import write_atomically
 from ..plots.chart import GREY, PALE, SERIES, Axis, Chart, Key, boxes, covering, points, segments
 from ..plots.checks import by_sample_size
 from ..plots.networks import plain_network
 from ..plots.positions import spring
 from ..plots.static import figure_bytes
-from ..results.files import write_atomically
 from ..results.spreadsheets import write_csv
 from ..study.metrics import ACCEPTABLE, Study
 from ..study.paper import GLASSO, SHORT_NAMES, beside_published, network_label

@@ -4,6 +4,7 @@ import platform
 from importlib.metadata import version
 
 from .. import defaults
+from ..data.codebook import Role
 from ..mcmc.convergence import ESS_FLOOR, R_HAT_LIMIT
 from ..models.priors import RatePrior
 from ..networks.posterior import PRUNING_LEVEL
@@ -63,6 +64,19 @@ def _prior_phrase(fit: Fit) -> str:
     return f"{prior.phrase}, with λ {rate}"
 
 
+def _design_sentences(fit: Fit) -> list[str]:
+    sentences = []
+    if covariates := fit.codebook.named(Role.COVARIATE):
+        terms = (f"{name} ({'categorical' if fit.codebook[name].categorical else 'linear'})" for name in covariates)
+        sentences.append(f"The network is that of the residuals from regressions on {listed(terms, len(covariates))}.")
+    divided = f"the likelihood's sample size was divided by κ = {fit.kappa:.2f}, the mean ratio of"
+    if fit.codebook.named(Role.NESTING):
+        sentences.append(f"To allow for the nesting, {divided} cluster-robust to normal-theory variances.")
+    elif fit.kappa > 1:
+        sentences.append(f"For non-normal answers, {divided} sandwich to normal-theory variances.")
+    return sentences
+
+
 def _run_sentences(fit: Fit) -> list[str]:
     settings = fit.settings
     sentences = [
@@ -93,18 +107,14 @@ def methods_paragraph(fit: Fit, method: str | None = None, level: float = defaul
     topics = {notice.topic for notice in fit.data_notices}
     intervals = METHOD_PHRASES.get(method, f"the {in_words(method)} method (Jongerling et al., 2023)")
     sentences = [
-        f"We estimated a Gaussian graphical model of {len(fit.nodes)} variables from {fit.n:,} participants with BUEG "
+        f"We estimated a Gaussian graphical model of {len(fit.nodes)} variables from {fit.sample_in_words} with BUEG "
         f"{version('bueg')}, under {_prior_phrase(fit)}.",
         "The sampler follows Jongerling et al. (2023).",
     ]
     if settings["ordinal"]:
         sentences.append("Answers were treated as ordinal, through a Gaussian copula.")
     sentences += [sentence for topic, sentence in MISSING_ANSWERS.items() if topic in topics]
-    if fit.kappa > 1:
-        sentences.append(
-            f"For non-normal answers, the likelihood's sample size was divided by κ = {fit.kappa:.2f}, the mean "
-            "ratio of sandwich to normal-theory variances."
-        )
+    sentences += _design_sentences(fit)
     sentences += _run_sentences(fit)
     sentences.append(_edge_sentence(fit))
     if settings["prior"].spiked:

@@ -1,6 +1,10 @@
 """The Python lines that give a fit and its tables again. Names go through `repr`, so they stay text."""
 
+from pprint import pformat
+
 from .. import defaults
+from ..data.codebook import Codebook
+from ..models.priors import Prior
 from ..results.communities import Communities
 from ..results.fit import Fit
 
@@ -12,7 +16,16 @@ OMITTED = {
     "missing": defaults.MISSING,
     "missing_values": None,
     "levels": None,
+    "adjust": None,
+    "nested_in": None,
+    "codebook": None,
 }
+
+
+def _literal(setting: object) -> str:
+    if isinstance(setting, Codebook):
+        return pformat(setting.to_dict(), width=100, compact=True, sort_dicts=False).replace("\n", "\n" + " " * 13)
+    return f"bueg.{setting!r}" if isinstance(setting, Prior) else repr(setting)
 
 
 def estimate_lines(fit: Fit, data: str) -> list[str]:
@@ -20,8 +33,7 @@ def estimate_lines(fit: Fit, data: str) -> list[str]:
     arguments = []
     for name, setting in fit.settings.items():
         if name not in OMITTED or setting != OMITTED[name]:
-            package = "bueg." if name == "prior" else ""
-            arguments.append(f"    {name}={package}{setting!r},")
+            arguments.append(f"    {name}={_literal(setting)},")
     return [f"data = {data}", "fit = bueg.estimate(", "    data,", *arguments, ")"]
 
 

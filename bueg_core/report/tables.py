@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from .. import defaults
+from ..data.files.writing import write_atomically
 from ..results.communities import Communities
-from ..results.files import write_atomically
 from ..results.fit import Fit
 from ..results.spreadsheets import csv_bytes, excel_bytes
 
@@ -22,6 +22,7 @@ TABLE_NAMES = (
     "predictability",
     "notices",
     "settings",
+    "codebook",
 )
 
 
@@ -32,7 +33,7 @@ def _settings_table(fit: Fit, method: str | None, level: float) -> pd.DataFrame:
         "edges kept": fit.rule_in_words,
         "level": level,
         "method": method or defaults.METHOD,
-        **fit.settings,
+        **{name: value for name, value in fit.settings.items() if name != "codebook"},
     }
     return pd.DataFrame({"setting": list(settings), "value": [str(value) for value in settings.values()]})
 
@@ -55,6 +56,7 @@ def all_tables(
         fit.predictability(level),
         pd.DataFrame({"notice": fit.notices}),
         _settings_table(fit, method, level),
+        fit.codebook.table(),
     )
     return dict(zip(TABLE_NAMES, tables, strict=True))
 

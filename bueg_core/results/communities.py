@@ -1,6 +1,7 @@
 """Which community each node belongs to."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -8,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ..data.errors import DataError
-from ..data.table import as_list, check_known
+from ..data.options import community_of_each
+from ..data.table import as_list
 from ..wording import quoted
 
 Communities: TypeAlias = str | Mapping[Any, object] | Iterable[object]
-""" "prefix", "detect", {node: label}, {label: nodes}, a label for each node in order, or lists of nodes."""
+""" "prefix", "detect", "codebook", {node: label}, {label: nodes}, a label for each node in order, or lists of nodes."""
 
 
 def prefix(name: str) -> str:
@@ -40,23 +42,35 @@ def _given(communities: Communities, nodes: list[str]) -> dict[str, object]:
                 raise DataError(f"There are {len(items)} community labels for {len(nodes)} nodes. Give one for each.")
             return dict(zip(nodes, items, strict=True))
         communities = dict(enumerate(items, 1))
-    if not all(map(pd.api.types.is_list_like, communities.values())):
-        return {str(node): label for node, label in communities.items()}
-    members = pd.Series({label: as_list(group) for label, group in communities.items()}).explode().dropna().astype(str)
-    if members.duplicated().any():
-        raise DataError(f"{quoted(members[members.duplicated()])} is in two communities. Put each node in one.")
-    return dict(zip(members, members.index, strict=True))
+    return community_of_each(communities, nodes, "node")
 
 
-def assign_communities(communities: Communities, network: pd.DataFrame) -> pd.Series:
+def by_prefix(nodes: list[str]) -> dict[str, str] | None:
+    """None where most nodes would be a community by themselves."""
+    labels = {node: prefix(node) for node in nodes}
+    sizes = Counter(labels.values())
+    return labels if 2 * sum(size == 1 for size in sizes.values()) < len(nodes) else None
+
+
+def _named(kind: str, network: pd.DataFrame, of_codebook: Mapping[str, str]) -> Mapping[str, object]:
     nodes = list(network.index)
-    if not isinstance(communities, str):
-        labels = _given(communities, nodes)
-    elif communities in ("prefix", "detect"):
-        labels = {node: prefix(node) for node in nodes} if communities == "prefix" else _detected(network)
-    else:
-        raise ValueError(f'communities must be "prefix", "detect", a mapping or a list, not {communities!r}.')
-    check_known(labels, nodes, "node")
+    if kind == "detect":
+        return _detected(network)
+    if kind == "codebook":
+        return of_codebook
+    if kind != "prefix":
+        raise ValueError(f'communities must be "prefix", "detect", "codebook", a mapping or a list, not {kind!r}.')
+    if (labels := by_prefix(nodes)) is None:
+        raise DataError(
+            f"Most of the names {quoted(nodes, most=4)} share no prefix, so each would be a community by itself. "
+            "Give the communities yourself, or have them detected."
+        )
+    return labels
+
+
+def assign_communities(communities: Communities, network: pd.DataFrame, of_codebook: Mapping[str, str]) -> pd.Series:
+    nodes = list(network.index)
+    labels = _named(communities, network, of_codebook) if isinstance(communities, str) else _given(communities, nodes)
     if homeless := [node for node in nodes if pd.isna(labels.get(node))]:
         raise DataError(f"No community is given for {quoted(homeless)}. Put each node in one.")
     return pd.Series([labels[node] for node in nodes], index=nodes, name="community")

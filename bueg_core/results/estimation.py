@@ -1,14 +1,38 @@
 """`estimate`: data in, a Fit out."""
 
+from typing import Unpack
+
 from .. import defaults
-from ..compute.progress import Progress, reporting
-from ..data.check import Data, prepare
-from ..data.table import Cells, Names, as_names, by_column
-from ..mcmc.length import MAX_CHAINS
+from ..compute.progress import Progress, Report, reporting
+from ..data.check import Data, examine, sample_of
+from ..data.options import Options, Reading
+from ..data.sample import Sample
+from ..data.table import Cells, Names, as_names
 from ..models.gaussian.model import sample_posterior
-from ..models.priors import DEFAULT_PRIOR, Prior, checked_prior
+from ..models.priors import DEFAULT_PRIOR, Prior
 from .fit import Fit
-from .settings import Settings, checked_seed, whole_number
+from .settings import DataSettings, Sampling, checked_sampling, recorded
+
+
+def fit_sample(sample: Sample, sampling: Sampling, given: DataSettings, workers: int | None, report: Report) -> Fit:
+    """For callers that check the data once, and fit them several times."""
+    model, run, converged = sample_posterior(
+        sample,
+        sampling.prior,
+        chains=sampling.chains,
+        burn_in=sampling.burn_in,
+        draws=sampling.draws,
+        robust=sampling.robust,
+        ordinal=sampling.ordinal,
+        seed=sampling.seed,
+        workers=workers,
+        report=report,
+    )
+    settings = sampling.settings(given, run.draws.sweeps)
+    fit = Fit(sample.codebook, settings, model, run.draws, sample.notices, run, workers)
+    if converged is not None:
+        fit.converged = converged
+    return fit
 
 
 def estimate(
@@ -26,13 +50,14 @@ def estimate(
     seed: int | None = None,
     workers: int | None = None,
     progress: Progress = None,
+    **reading: Unpack[Reading],
 ) -> Fit:
     """Estimate a network of partial correlations, with its uncertainty.
 
     Args:
-        data: A DataFrame or array with a row a participant, or `Correlations(matrix, n=...)`.
+        data: A table with a row a participant, the path of its file, or `Correlations(matrix, n=...)`.
         columns: The nodes. By default, every column of answers; `fit.notices` names the others.
-        prior: `SpikeSlab()`, `Lasso()`, `Horseshoe()` or `Flat()`.
+        prior: `Adaptive()`, `SpikeSlab()`, `Lasso()`, `Horseshoe()` or `Flat()`.
         chains: They run eight at a time, so fewer than eight save nothing.
         burn_in: Sweeps to set aside at the start of each chain. `Fit.with_burn_in` changes it afterwards.
         draws: Draws to keep in each chain. None gives 10,000 in all, and up to ten times that to converge.
@@ -45,44 +70,15 @@ def estimate(
         workers: Threads to use. None uses all cores.
         progress: None shows a bar on long runs, True always and False never. A function is called with the sweeps
             done and planned, and cancels the run by raising an exception.
+        reading: `codebook=` from `bueg.check`, `adjust=` for covariates, `nested_in=` for a school or a person, and
+            the other options that `bueg.check` explains.
 
     Raises:
-        DataError: The data cannot be analysed. Its text names the cause and the way out.
+        DataError: The data cannot be analysed. Its text names every cause, and the ways out.
     """
-    prior = checked_prior(prior)
-    seed = checked_seed(seed)
-    chains = whole_number("chains", chains, 1, MAX_CHAINS)
-    burn_in = whole_number("burn_in", burn_in, 0)
-    draws = None if draws is None else whole_number("draws", draws, 1)
-    columns = as_names(columns)
-    sample = prepare(data, columns, missing, missing_values, levels)
+    sampling = checked_sampling(prior, chains, burn_in, draws, robust, ordinal, missing, seed)
+    given: Options = {"columns": as_names(columns), "missing_values": missing_values, "levels": levels, **reading}
+    examined = examine(data, **given)
+    sample = sample_of(examined, missing)
     with reporting(progress, "Sampling") as report:
-        model, run, converged = sample_posterior(
-            sample,
-            prior,
-            chains=chains,
-            burn_in=burn_in,
-            draws=draws,
-            robust=robust,
-            ordinal=ordinal,
-            seed=seed,
-            workers=workers,
-            report=report,
-        )
-    settings = Settings(
-        columns=columns,
-        prior=prior,
-        chains=chains,
-        burn_in=burn_in,
-        draws=run.draws.sweeps - burn_in,
-        robust=bool(robust),
-        ordinal=bool(ordinal),
-        missing=missing,
-        missing_values=by_column(missing_values),
-        levels=by_column(levels),
-        seed=seed,
-    )
-    fit = Fit(sample.nodes, settings, model, run.draws, sample.descriptions, sample.notices, run, workers)
-    if converged is not None:
-        fit.converged = converged
-    return fit
+        return fit_sample(sample, sampling, recorded(given, list(examined.codebook.columns)), workers, report)

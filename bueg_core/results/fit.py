@@ -9,6 +9,7 @@ from ..compute.arrays import Floats
 from ..compute.caching import cached_property
 from ..compute.progress import Progress, reporting
 from ..compute.workers import parallel_map
+from ..data.codebook import Codebook, sample_in_words
 from ..mcmc.convergence import all_converged, bulk_diagnostics, judge, tail_size
 from ..mcmc.draws import Draws, stored_count
 from ..mcmc.length import lengthen
@@ -40,17 +41,18 @@ class Fit(Network):
 
     def __init__(
         self,
-        nodes: list[str],
+        codebook: Codebook,
         settings: Settings,
         model: GaussianModel,
         draws: Draws,
-        descriptions: dict[str, str],
         data_notices: list[Notice],
         run: Run[Chains] | None = None,
         workers: int | None = None,
         certainty: float | None = None,
     ) -> None:
-        super().__init__(nodes, model.networks(draws, settings["burn_in"], workers)[NETWORK], descriptions, certainty)
+        posterior = model.networks(draws, settings["burn_in"], workers)[NETWORK]
+        super().__init__(codebook.items, posterior, codebook.descriptions, certainty, codebook.communities)
+        self.codebook = codebook
         self.settings = settings
         self.model = model
         self.draws = draws
@@ -64,12 +66,16 @@ class Fit(Network):
 
     @property
     def n(self) -> int:
-        """The participants that the fit rests on."""
+        """The rows that the fit rests on."""
         return self.evidence.n
 
     @property
+    def sample_in_words(self) -> str:
+        return sample_in_words(self.n, self.codebook)
+
+    @property
     def kappa(self) -> float:
-        """The factor by which `robust` has widened the variances."""
+        """The factor by which `robust` and nesting have widened the variances."""
         return self.evidence.kappa
 
     @cached_property
@@ -109,11 +115,10 @@ class Fit(Network):
             raise ValueError(f"A loaded fit cannot sample further, so its burn-in must stay below {draws.sweeps:,}.")
         settings: Settings = {**self.settings, "burn_in": burn_in, "draws": draws.sweeps - burn_in}
         return Fit(
-            self.nodes,
+            self.codebook,
             settings,
             self.model,
             draws,
-            self.descriptions,
             self.data_notices,
             run,
             self.workers,
@@ -161,7 +166,7 @@ class Fit(Network):
 
     def _title(self) -> str:
         kept = self.selection.kept
-        size = f"{len(self.nodes)} nodes and {self.n:,} participants"
+        size = f"{len(self.nodes)} nodes and {self.sample_in_words}"
         return f"Network of {size}, with {kept.sum():,} of {len(kept):,} edges kept ({self.rule_in_words})"
 
     def _run_line(self) -> str:

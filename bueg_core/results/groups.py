@@ -11,35 +11,28 @@ import pandas as pd
 from .. import defaults
 from ..compute.arrays import Booleans
 from ..compute.progress import Progress, part_of, reporting
-from ..data.cells import distinct_meanings, meaning
-from ..data.check import prepare
+from ..data.answers import categories
+from ..data.cells import Cell
+from ..data.check import examine, settled
+from ..data.codebook import Role
 from ..data.errors import DataError
-from ..data.table import (
-    ByColumn,
-    Cell,
-    Names,
-    Table,
-    as_list,
-    as_table,
-    by_column,
-    check_distinct,
-    check_known,
-    for_column,
-)
+from ..data.examination import Rows
+from ..data.options import Options
+from ..data.participants import sample_of_rows
+from ..data.table import Names, Table
 from ..networks.contrasts import edges_between, measure_between, total_strength_between
 from ..networks.measures import BRIDGE_MEASURES, MEASURES
 from ..networks.posterior import Posterior
 from ..networks.summaries import Interval
 from ..notice import Notice, Topic
-from ..wording import counted
+from ..wording import counted, quoted
 from .communities import Communities
-from .estimation import estimate
+from .estimation import fit_sample
 from .fit import Fit
-from .settings import checked_seed
+from .settings import recorded, split_options
 from .tables import pair_columns
 
 MOST_GROUPS = 12
-TOLD_BY_GROUP = (Topic.IMPUTED, Topic.EMPTY_ROWS)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,69 +99,68 @@ class Comparison:
         return "\n".join([f"Groups by {self.by}: {sizes}", self.summary().to_string(index=False), *notes])
 
 
-def split_rows(cells: pd.Series, missing: list[Cell]) -> dict[Cell, Booleans]:
-    """Each group's rows, in order of the groups' names. Letter case and stray spaces make no new group."""
-    places, meanings = distinct_meanings(cells)
-    spelled: dict[str, Cell] = {}
-    absent = {str(meaning(code)).casefold() for code in [*missing, np.nan]}
-    keys = np.array([str(item).casefold() for item in meanings])
-    for key, item in zip(keys, meanings, strict=True):
-        if key not in absent:
-            spelled.setdefault(key, item if isinstance(item, str) or item % 1 else int(item))
-    if not 2 <= len(spelled) <= MOST_GROUPS:
-        raise DataError(
-            f"'{cells.name}' has {counted(len(spelled), 'value')}. Compare by a column with 2 to {MOST_GROUPS}."
-        )
-    ordered = sorted(spelled.items(), key=lambda pair: (isinstance(pair[1], str), pair[1]))
-    return {group: (keys == key)[places] for key, group in ordered}
+def split_rows(rows: Rows, by: str) -> dict[Cell, Booleans]:
+    """Each group's rows, in order of the groups' names."""
+    places, groups = categories(rows.cells[by], rows.codebook[by].missing_values or ())
+    present = np.unique(places[rows.kept & (places >= 0)])
+    if not 2 <= len(present) <= MOST_GROUPS:
+        raise DataError(f"'{by}' has {counted(len(present), 'value')}. Compare by a column with 2 to {MOST_GROUPS}.")
+    return {groups[place]: places == place for place in present}
 
 
-def _without(option: ByColumn, name: str) -> ByColumn:
-    return {key: items for key, items in option.items() if key != name} if isinstance(option, dict) else option
+def _examined(data: Table, by: str | None, options: Options) -> tuple[Rows, str]:
+    """All rows are checked together, so that every group has the same nodes and the same reading of its codes."""
+    examined = examine(data, **(options | {"group": by}))
+    if not isinstance(examined, Rows):
+        raise DataError("Groups need the participants' rows, which a correlation matrix does not have.")
+    named = examined.codebook.named(Role.GROUP)
+    if len(named) != 1:
+        raise DataError("Name the one column that holds the groups, with by= or in the codebook.")
+    settled(examined)
+    return examined, named[0]
+
+
+def _shared_units(rows: Rows, by: str) -> list[Notice]:
+    shared = [name for name in rows.codebook.named(Role.NESTING) if rows.cells.groupby(name)[by].nunique().max() > 1]
+    text = (
+        f"Some values of {quoted(shared)} come in several groups, but the differences take the groups as independent."
+    )
+    return [Notice(Topic.REPEATS, text)] if shared else []
 
 
 def compare_groups(
     data: Table,
-    by: str,
+    by: str | None = None,
     columns: Names | None = None,
     seed: int | None = None,
     progress: Progress = None,
+    workers: int | None = None,
     **options: Any,
 ) -> Comparison:
-    """Estimate a network for each value of the column `by`. The other options are those of `estimate`."""
-    table = as_table(data)
-    by = str(by)
-    seed = checked_seed(seed)
-    check_known([by], list(table.columns))
-    check_distinct(name for name in table.columns if name == by)
-    codes = by_column(options.pop("missing_values", None))
-    options["levels"] = _without(by_column(options.get("levels")), by)
-    groups = split_rows(table[by], for_column(codes, by))
-    # All rows are checked together, so that every group has the same nodes and the same reading of its codes.
-    others = None if columns is None else [name for name in map(str, as_list(columns)) if name != by]
-    whole = prepare(table.drop(columns=by), others, missing_values=_without(codes, by), levels=options["levels"])
-    notices = [notice for notice in whole.notices if notice.topic not in TOLD_BY_GROUP]
-    if ungrouped := len(table) - sum(rows.sum() for rows in groups.values()):
+    """Estimate a network for each value of the column `by`, or of the codebook's group.
+
+    The other options are those of `estimate`.
+    """
+    sampling, given = split_options(options | {"seed": seed, "columns": columns})
+    rows, by = _examined(data, None if by is None else str(by), given)
+    groups = split_rows(rows, by)
+    own = recorded({"codebook": rows.codebook}, list(rows.columns))
+    notices = [*rows.codebook.notices, *_shared_units(rows, by)]
+    if ungrouped := int((rows.kept & ~np.any(list(groups.values()), axis=0)).sum()):
         notices.append(Notice(Topic.UNGROUPED_ROWS, f"Left out {counted(ungrouped, 'row')} with no value for '{by}'."))
     fits = {}
-    settled = {name: for_column(codes, name) for name in whole.nodes}
     with reporting(progress, "Sampling") as report:
-        for number, (group, rows) in enumerate(groups.items()):
+        for number, (group, members) in enumerate(groups.items()):
             try:
-                fits[group] = estimate(
-                    table[rows],
-                    whole.nodes,
-                    missing_values=settled,
-                    seed=seed + number,
-                    progress=part_of(report, number, len(groups)),
-                    **options,
-                )
+                sample = sample_of_rows(rows, sampling.missing, members)
+                part = part_of(report, number, len(groups))
+                fits[group] = fit_sample(sample, sampling._replace(seed=sampling.seed + number), own, workers, part)
             except DataError as error:
                 raise DataError(f"Where {by} is {group}: {error}") from None
-            own = [
+            told = [
                 notice
                 for notice in fits[group].notices
                 if notice not in notices and notice.topic is not Topic.DRAWN_APART
             ]
-            notices += [notice.about(f"Where {by} is {group}") for notice in own]
-    return Comparison(by, fits, seed, notices)
+            notices += [notice.about(f"Where {by} is {group}") for notice in told]
+    return Comparison(by, fits, sampling.seed, notices)

@@ -50,10 +50,12 @@ class Network:
         posterior: Posterior,
         descriptions: dict[str, str] | None = None,
         certainty: float | None = None,
+        given_communities: dict[str, str] | None = None,
     ) -> None:
         self.nodes = nodes
         self.posterior = posterior
         self.descriptions = descriptions or {}
+        self.given_communities = given_communities or {}
         self.certainty = certainty or usual_certainty(posterior)
         """An edge is kept when its sign has this probability, or for None, when its 95% interval excludes 0."""
 
@@ -111,12 +113,15 @@ class Network:
             }
         )
 
-    def communities(self, communities: Communities = defaults.COMMUNITIES) -> pd.Series:
-        """Each node's community: by "prefix", found among the kept edges ("detect"), or as given.
+    def communities(self, communities: Communities | None = None) -> pd.Series:
+        """Each node's community: by "prefix", from the "codebook", found among the kept edges ("detect"), or as given.
 
-        Give {node: label}, {label: nodes}, a label for each node in order, or lists of nodes.
+        Give {node: label}, {label: nodes}, a label for each node in order, or lists of nodes. The default is the
+        codebook's if it has any, and else "detect".
         """
-        return assign_communities(communities, self.network())
+        if communities is None:
+            communities = "codebook" if self.given_communities else defaults.COMMUNITIES
+        return assign_communities(communities, self.network(), self.given_communities)
 
     def community_codes(self, communities: Communities | None) -> Integers | None:
         """Communities as the array layer takes them."""

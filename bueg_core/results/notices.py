@@ -30,7 +30,7 @@ def evidence_notices(evidence: Evidence) -> list[Notice]:
     if evidence.n < 2 * nodes:
         text = f"With {evidence.n} rows for {nodes} nodes, the prior dominates the data."
         notices.append(Notice(Topic.FEW_ROWS, text))
-    if evidence.kappa >= NOTABLE_KAPPA:
+    if evidence.kappa >= NOTABLE_KAPPA * evidence.design_effect:
         text = f"The answers are not normal, so the intervals are widened (κ = {evidence.kappa:.2f})."
         notices.append(Notice(Topic.NOT_NORMAL, text))
     return notices

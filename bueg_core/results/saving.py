@@ -13,7 +13,9 @@ import numpy as np
 
 from ..compute.arrays import Floats
 from ..compute.triangle import edge_count
-from ..data.errors import DataError
+from ..data.codebook_file import as_codebook
+from ..data.errors import DataError, refusing
+from ..data.files.writing import replacing
 from ..data.limits import MAX_NODES
 from ..mcmc.draws import DTYPE, Draws, by_name, stored_count
 from ..mcmc.length import MAX_CHAINS, check_length
@@ -21,17 +23,16 @@ from ..models.gaussian.evidence import Evidence
 from ..models.gaussian.model import GaussianModel
 from ..models.priors import PRIORS, Prior, kind_of
 from ..notice import Notice, Topic
-from .files import replacing
 from .fit import Fit
+from .migrations import MIGRATIONS, Json
 from .settings import Settings, whole_number
 
 FORMAT = "bueg-fit"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SUFFIX = ".bueg"
 MANIFEST = "manifest.json"
 MANIFEST_BYTES = 20_000_000
 HEADER_BYTES = 1024
-Json = dict[str, Any]
 EVIDENCE_ARRAYS = ("correlations", "edge_inflation", "node_inflation")
 
 
@@ -52,17 +53,23 @@ def _write_stacked(archive: zipfile.ZipFile, name: str, parts: list[Floats]) -> 
 
 
 def write_fit(fit: Fit, file: BinaryIO) -> None:
+    given = fit.settings["codebook"]
     manifest = {
         "format": FORMAT,
         "version": FORMAT_VERSION,
         "written_by": version("bueg"),
         "nodes": fit.nodes,
-        "descriptions": fit.descriptions,
+        "codebook": fit.codebook.to_dict(),
         "notices": fit.data_notices,
         "topics": [notice.topic for notice in fit.data_notices],
-        "settings": {**fit.settings, "prior": _prior_settings(fit.settings["prior"])},
+        "settings": {
+            **fit.settings,
+            "prior": _prior_settings(fit.settings["prior"]),
+            "codebook": given and given.to_dict(),
+        },
         "n": fit.n,
         "kappa": fit.kappa,
+        "design_effect": fit.evidence.design_effect,
         "thin": fit.draws.thin,
         "certainty": fit.certainty,
     }
@@ -109,28 +116,11 @@ def _settings(stored: Json) -> Settings:
     prior = dict(stored["prior"])
     kind = PRIORS[prior.pop("name")]
     settings: Any = {name: stored[name] for name in Settings.__annotations__} | {"prior": kind(**prior)}
+    settings["codebook"] = stored["codebook"] and as_codebook(dict(stored["codebook"]))
     sweeps = whole_number("burn_in", stored["burn_in"], 0) + whole_number("draws", stored["draws"], 1)
     check_length(whole_number("chains", stored["chains"], 1, MAX_CHAINS), sweeps)
     whole_number("seed", stored["seed"], 0)
     return settings
-
-
-def _version_1_topic(text: str, missing: str) -> Topic:
-    """Version 1 has no topics. Its wording is fixed, and tells the two that the methods paragraph needs."""
-    if text.startswith("Imputed"):
-        return Topic.IMPUTED
-    if text.startswith("Dropped") and missing == "drop":
-        return Topic.INCOMPLETE_ROWS
-    return Topic.SOURCE
-
-
-def _notices(manifest: Json) -> list[Notice]:
-    texts = _texts(manifest["notices"])
-    if manifest["version"] == 1:
-        topics = [_version_1_topic(text, manifest["settings"]["missing"]) for text in texts]
-    else:
-        topics = [Topic(name) for name in manifest["topics"]]
-    return [Notice(topic, text) for topic, text in zip(topics, texts, strict=True)]
 
 
 def _read(archive: zipfile.ZipFile) -> Fit:
@@ -143,7 +133,12 @@ def _read(archive: zipfile.ZipFile) -> Fit:
             f"This fit was saved in format version {manifest['version']} by a newer BUEG, and this one reads up to "
             f"version {FORMAT_VERSION}. Upgrade BUEG to open it."
         )
+    for earlier in range(manifest["version"], FORMAT_VERSION):
+        manifest = MIGRATIONS[earlier](manifest)
     nodes = _texts(manifest["nodes"])
+    codebook = as_codebook(dict(manifest["codebook"]))
+    if codebook.items != nodes:
+        raise ValueError("its codebook has other nodes")
     count = whole_number("nodes", len(set(nodes)), max(len(nodes), 2), MAX_NODES)
     settings = _settings(manifest["settings"])
     evidence = Evidence(
@@ -152,27 +147,24 @@ def _read(archive: zipfile.ZipFile) -> Fit:
         kappa=float(manifest["kappa"]),
         edge_inflation=_array(archive, "edge_inflation", (edge_count(count),), np.float64),
         node_inflation=_array(archive, "node_inflation", (count,), np.float64),
+        design_effect=float(manifest["design_effect"]),
     )
     model = GaussianModel(settings["prior"], evidence)
     thin = whole_number("thin", manifest["thin"], 1)
     sweeps = settings["burn_in"] + settings["draws"]
     stored = _named(archive, "stored", model.quantities.stored, stored_count(sweeps, thin), settings["chains"])
     monitors = _named(archive, "monitors", model.quantities.monitored, sweeps, settings["chains"])
-    descriptions = {node: str(text) for node, text in manifest["descriptions"].items()}
-    fit = Fit(nodes, settings, model, Draws(stored, monitors, sweeps, thin), descriptions, _notices(manifest))
-    return fit.with_certainty(manifest.get("certainty"))
+    notices = [
+        Notice(Topic(topic), text) for topic, text in zip(manifest["topics"], _texts(manifest["notices"]), strict=True)
+    ]
+    fit = Fit(codebook, settings, model, Draws(stored, monitors, sweeps, thin), notices)
+    return fit.with_certainty(manifest["certainty"])
 
 
 def read_fit(file: Path | io.BytesIO) -> Fit:
-    try:
-        with zipfile.ZipFile(file) as archive:
-            return _read(archive)
-    except DataError:
-        raise
-    except Exception as error:  # damage can surface anywhere in the zip, JSON and array readers
-        raise DataError(
-            f"The file is damaged, or is not a saved BUEG fit ({error}). Use another copy, or estimate again."
-        ) from error
+    cause = "The file is damaged, or is not a saved BUEG fit"
+    with refusing(cause, "Use another copy, or estimate again."), zipfile.ZipFile(file) as archive:
+        return _read(archive)
 
 
 def load(path: str | os.PathLike[str]) -> Fit:

@@ -9,11 +9,11 @@ import pandas as pd
 from .. import defaults
 from ..compute.progress import Progress, part_of, reporting
 from ..data.check import Data, prepare
-from ..models.priors import PRIORS, Prior, RatePrior
+from ..models.priors import PRIORS, Prior, RatePrior, checked_prior
 from ..notice import Notice, Topic
 from .communities import Communities
-from .estimation import estimate
-from .settings import checked_seed
+from .estimation import fit_sample
+from .settings import recorded, split_options
 
 HYPERPRIORS = {"small λ": (1, 1), "large λ": (50, 1)}  # shape and rate
 NOTABLE_MOVE = 3  # places in a ranking
@@ -65,6 +65,7 @@ def prior_sensitivity(
     seed: int | None = None,
     progress: Progress = None,
     certainty: float | None = None,
+    workers: int | None = None,
     **options: Any,
 ) -> Sensitivity:
     """Estimate under several priors, given as {label: prior}, and summarise all with one method.
@@ -72,22 +73,22 @@ def prior_sensitivity(
     The default is every prior that the sample size allows, with a range of λ hyperpriors. Each prior keeps edges by
     its own rule, and `certainty` is that of the adaptive one. The other options are those of `estimate`.
     """
-    sample = prepare(
-        data, **{name: options[name] for name in ("columns", "missing", "missing_values", "levels") if name in options}
-    )
-    seed = checked_seed(seed)
+    sampling, given = split_options(options | {"seed": seed})
+    sample = prepare(data, sampling.missing, **given)
+    own = recorded({"codebook": sample.codebook}, list(sample.codebook.columns))
     notices = []
     if priors is None:
         priors = usual_priors()
         nodes = len(sample.nodes)
-        enough = max(sample.n, Prior().fewest_rows(nodes))  # with too few for every prior, `estimate` says so
+        enough = max(sample.free_rows, Prior().fewest_rows(nodes))  # with too few for every prior, `estimate` says so
         for label in [label for label, prior in priors.items() if prior.fewest_rows(nodes) > enough]:
             notices.append(Notice(Topic.PRIOR_LEFT_OUT, f"The {label} prior is left out, since it needs more rows."))
             del priors[label]
     edges, centralities = [], []
     with reporting(progress, "Sampling") as report:
         for number, (label, prior) in enumerate(priors.items()):
-            fit = estimate(data, prior=prior, seed=seed, progress=part_of(report, number, len(priors)), **options)
+            part = part_of(report, number, len(priors))
+            fit = fit_sample(sample, sampling._replace(prior=checked_prior(prior)), own, workers, part)
             if prior.by_sign:
                 fit = fit.with_certainty(certainty)
             if communities is not None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from .files import write_atomically
+from ..data.files.writing import write_atomically
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

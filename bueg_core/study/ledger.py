@@ -2,7 +2,8 @@
 
 import hashlib
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -18,19 +19,14 @@ def cell_key(task: Task) -> str:
     """Everything that decides a replication's result, except its number. That includes the code."""
     truth = task.population
     digest = hashlib.sha256(repr((SOURCE_DIGEST, task.n, task.estimator, task.level, task.entropy[:-1])).encode())
-    digest.update((truth.edges.round(10) + 0.0 if truth.rows is None else truth.rows).tobytes())
+    digest.update(np.asarray(truth.edges.round(10) + 0.0 if truth.rows is None else truth.rows.values).tobytes())
     return digest.hexdigest()
 
 
-class Ledger(closing[sqlite3.Connection]):
-    """In `folder`, or in memory if that is None."""
-
-    def __init__(self, folder: Path | None) -> None:
-        if folder:
-            folder.mkdir(parents=True, exist_ok=True)
-        self.connection = sqlite3.connect(folder / LEDGER_NAME if folder else ":memory:", isolation_level=None)
-        super().__init__(self.connection)
-        self.connection.executescript(
+class Ledger:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        connection.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
             "CREATE TABLE IF NOT EXISTS results (cell TEXT, number INTEGER, result BLOB, PRIMARY KEY (cell, number))"
         )
@@ -45,3 +41,19 @@ class Ledger(closing[sqlite3.Connection]):
         """The first `count` replications, a row each."""
         query = "SELECT result FROM results WHERE cell = ? AND number < ? ORDER BY number"
         return np.array([np.frombuffer(blob, "<f8") for (blob,) in self.connection.execute(query, (cell, count))])
+
+
+@contextmanager
+def open_ledger(folder: Path | None) -> Iterator[Ledger]:
+    """In `folder`, or in memory if that is None."""
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    path = folder / LEDGER_NAME if folder else ":memory:"
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+            yield Ledger(connection)
+    except sqlite3.Error as error:
+        raise OSError(
+            f"Cannot keep the replications in '{path}': {error}. If the disk is full, make room and run the study "
+            "again, which resumes. If the file is damaged, delete it or choose another folder."
+        ) from error

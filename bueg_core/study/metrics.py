@@ -15,6 +15,8 @@ from .replication import EDGE_METRICS, Task, correlation
 ACCEPTABLE = (0.92, 0.98)
 ROUNDING = 1e-6  # draws are float32
 
+STUDY_TABLES = ("centrality", "nodes", "edges")
+
 
 def holds(lower: Floats, upper: Floats, truth: Floats) -> Booleans:
     slack = ROUNDING * abs(truth)
@@ -48,7 +50,7 @@ class Study:
         return self.centrality.to_string(index=False, float_format="{:.3g}".format)
 
     def write(self, folder: Path) -> None:
-        for name in ("centrality", "nodes", "edges"):
+        for name in STUDY_TABLES:
             write_csv(getattr(self, name), folder / f"{name}.csv")
 
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..compute.arrays import Booleans, Floats
+from ..compute.arrays import Booleans, Floats, Integers
 from ..compute.caching import cached_property
 from ..compute.triangle import as_matrix, edge_count, node_count
+from ..data import sampling
 from ..data.check import prepare
-from ..data.dependence import pairwise_correlations
 from ..data.errors import DataError
 from ..data.limits import MAX_NODES
 from ..data.sample import Sample
+from ..data.sampling import resampled, whole_units
 from ..data.table import Table
 from ..models.gaussian.precision import implied_precision, partial_correlations
 from ..networks.measures import MEASURES, measure_network
@@ -28,15 +29,17 @@ class Population:
     """Samples come from `rows` with replacement, or else from a normal whose variances `kappa` inflates.
 
     `thresholds` cut each node's normal values into ordinal answers. Each simulated row lacks the answers that a random
-    row of `gaps` lacks.
+    row of `gaps` lacks. Rows come in units of the sizes in `units`, which hold a share `between` of the variance.
     """
 
     nodes: list[str]
     edges: Floats
-    rows: Floats | None = None
+    rows: Sample | None = None
     kappa: float = 1.0
     thresholds: list[Floats] | None = None
     gaps: Booleans | None = None
+    units: Integers | None = None
+    between: float = 0.0
 
     @cached_property
     def precision(self) -> Floats:
@@ -46,30 +49,35 @@ class Population:
     def centralities(self) -> dict[str, Floats]:
         return {measure: measure_network(self.edges, measure) for measure in MEASURES}
 
-    def _simulated(self, n: int, rng: np.random.Generator) -> Floats:
-        values = rng.standard_normal((n, len(self.nodes))) @ np.linalg.cholesky(np.linalg.inv(self.precision)).T
+    def _simulated(self, n: int, rng: np.random.Generator) -> Sample:
+        units = None if self.units is None else whole_units(self.units, n, rng)[1]
+        n = n if units is None else len(units)
+        noise = rng.standard_normal((n, len(self.nodes)))
+        if units is not None:
+            shared = rng.standard_normal((units.max() + 1, len(self.nodes)))
+            noise = np.sqrt(1 - self.between) * noise + np.sqrt(self.between) * shared[units]
+        values = noise @ np.linalg.cholesky(np.linalg.inv(self.precision)).T
         if self.kappa > 1:
             values *= np.sqrt(rng.gamma(1 / (self.kappa - 1), size=(n, 1)))
         for node, thresholds in enumerate(self.thresholds or []):
             values[:, node] = np.searchsorted(thresholds, values[:, node])
         if self.gaps is not None:
             values[self.gaps[rng.integers(len(self.gaps), size=n)]] = np.nan
-        return values
-
-    def draw(self, n: int, rng: np.random.Generator) -> Floats:
-        for _ in range(RESAMPLING_TRIES):
-            values = self._simulated(n, rng) if self.rows is None else self.rows[rng.integers(len(self.rows), size=n)]
-            if (np.fmax.reduce(values) > np.fmin.reduce(values)).all():
-                return values
-        raise DataError(f"Samples of {n} rows keep having a column with one value only. Use larger samples.")
+        with np.errstate(invalid="ignore", divide="ignore"):  # a column can come out constant
+            return sampling.of_rows(self.nodes, values, units=units)
 
     def sample(self, n: int, rng: np.random.Generator) -> Sample:
-        values = self.draw(n, rng)
-        if not np.isnan(values).any():
-            return Sample.of_rows(values, self.nodes)
-        correlations = pairwise_correlations(values)[0]
-        np.fill_diagonal(correlations, 1.0)
-        return Sample(self.nodes, n, values, correlations)
+        for _ in range(RESAMPLING_TRIES):
+            sample = self._simulated(n, rng) if self.rows is None else resampled(self.rows, n, rng)
+            assert sample.values is not None
+            if (np.fmax.reduce(sample.values) > np.fmin.reduce(sample.values)).all():
+                return sample
+        raise DataError(f"Samples of {n} rows keep having a column with one value only. Use larger samples.")
+
+    def draw(self, n: int, rng: np.random.Generator) -> Floats:
+        values = self.sample(n, rng).values
+        assert values is not None
+        return values
 
 
 def of_network(weights: Table) -> Population:
@@ -90,7 +98,7 @@ def of_rows(data: Table) -> Population:
     sample = prepare(data, missing="drop")
     if sample.n < 2 * len(sample.nodes):
         raise DataError(f"{sample.n} complete rows are too few to stand for a population of {len(sample.nodes)} nodes.")
-    return Population(sample.nodes, partial_correlations(np.linalg.inv(sample.correlations)), sample.values)
+    return Population(sample.nodes, partial_correlations(np.linalg.inv(sample.correlations)), sample)
 
 
 def _possible(edges: Floats) -> pd.DataFrame:

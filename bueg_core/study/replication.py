@@ -107,7 +107,7 @@ def _recovery(truth: Population, edges: Floats, precision: Floats) -> list[float
 def _sandwich_width(sample: Sample, level: float) -> float:
     if sample.missing_cells:
         return np.nan
-    ratios, _ = sandwich_ratios(sample.standardised(), sample.correlations)
+    ratios, _ = sandwich_ratios(sample.residuals(), sample.correlations)
     edges = partial_correlations(ridge_precision(sample.correlations, sample.n))
     return float(np.mean(2 * critical_value(level) * (1 - edges**2) * np.sqrt(ratios / sample.n)))
 

@@ -2,7 +2,9 @@
 
 import os
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import CancelledError
+from contextlib import closing
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -13,13 +15,15 @@ from ..compute.arrays import Floats
 from ..compute.compiling import SOURCE_DIGEST
 from ..compute.progress import Progress, Report, reporting, silent
 from ..compute.workers import parallel_map, single_threaded_algebra
+from ..data.files.writing import check_apart
 from ..data.limits import MAX_ROWS
 from ..data.table import Table, as_list
 from ..models.priors import DEFAULT_PRIOR, Prior, checked_prior
 from ..networks.summaries import tail
 from ..results.settings import whole_number
-from .ledger import Ledger, cell_key
-from .metrics import Study, summarise
+from ..wording import quoted
+from .ledger import cell_key, open_ledger
+from .metrics import STUDY_TABLES, Study, summarise
 from .populations import population
 from .replication import FEWEST_ROWS, GLASSO, Estimator, Task, replicate
 
@@ -35,7 +39,7 @@ def _replicate_batch(tasks: list[Task], digest: str) -> list[Floats]:
     return [replicate(task) for task in tasks]
 
 
-def _on_cluster(tasks: list[Task], scheduler: str) -> Iterator[tuple[int, Floats]]:
+def _on_cluster(tasks: list[Task], scheduler: str) -> Generator[tuple[int, Floats], None, None]:
     try:
         from distributed import Client, as_completed
     except ImportError:
@@ -49,24 +53,36 @@ def _on_cluster(tasks: list[Task], scheduler: str) -> Iterator[tuple[int, Floats
             yield from enumerate(future.result(), starts.pop(future))
 
 
-def run_tasks(tasks: list[Task], workers: int | None, report: Report) -> Iterator[tuple[int, Floats]]:
-    """Each task's place in the list and its result. A single worker also reports within a task, so it can be paused."""
-    done = 0
-    task = partial(replicate, pulse=lambda: report(done, len(tasks))) if workers == 1 else replicate
-    with single_threaded_algebra:
-        for done, result in enumerate(parallel_map(task, tasks, workers), 1):
-            yield done - 1, result
+def run_tasks(tasks: list[Task], workers: int | None, report: Report) -> Generator[tuple[int, Floats], None, None]:
+    """Each task's place in the list and its result. Closing it stops the tasks that are under way."""
+    done, closed = 0, False
+
+    def pulse() -> None:
+        if closed:
+            raise CancelledError
+        if workers == 1:  # a single worker reports within a task too, so that it can be paused
             report(done, len(tasks))
+
+    try:
+        with single_threaded_algebra, closing(parallel_map(partial(replicate, pulse=pulse), tasks, workers)) as results:
+            for done, result in enumerate(results, 1):
+                yield done - 1, result
+                report(done, len(tasks))
+    finally:
+        closed = True
 
 
 def _named(networks: Networks) -> dict[str, Any]:
     if isinstance(networks, Mapping):
         return dict(networks)
     sources = [networks] if hasattr(networks, "shape") else as_list(networks)
-    return {
-        Path(source).stem if isinstance(source, str | Path) else f"network {number}": source
+    names = [
+        Path(source).stem if isinstance(source, str | Path) else f"network {number}"
         for number, source in enumerate(sources, 1)
-    }
+    ]
+    if len(set(names)) < len(names):
+        raise ValueError(f"Two of the networks {quoted(names)} have the same name. Give each its own.")
+    return dict(zip(names, sources, strict=True))
 
 
 def run_study(
@@ -114,7 +130,12 @@ def run_study(
         return Estimator(checked_prior(arm), tuple(as_list(methods)), robust, burn_in, draws)
 
     estimators = [estimator_of(arm) for arm in as_list(priors)]
-    populations = {name: population(source) for name, source in _named(networks).items()}
+    sources = _named(networks)
+    target = Path(folder).expanduser() if folder else None
+    if target:
+        files = [source for source in sources.values() if isinstance(source, str | os.PathLike)]
+        check_apart(files, [target / f"{name}.csv" for name in STUDY_TABLES])
+    populations = {name: population(source) for name, source in sources.items()}
     counts = [whole_number("a sample size", n, FEWEST_ROWS, MAX_ROWS) for n in as_list(sizes)]
     cells = [
         (name, Task(populations[name], n, estimator, level, (seed, zlib.crc32(name.encode()), n, 0)))
@@ -124,8 +145,7 @@ def run_study(
         raise ValueError("A study needs at least one network, size, prior and method.")
     keys = [cell_key(task) for _, task in cells]
     total = len(cells) * whole_number("replications", replications, 1)
-    ledger = Ledger(Path(folder) if folder else None)
-    with ledger, reporting(progress, "Replications") as report:
+    with open_ledger(target) as ledger, reporting(progress, "Replications") as report:
         due = [
             (key, task._replace(entropy=(*task.entropy[:-1], number)))
             for key, (_, task) in zip(keys, cells, strict=True)
@@ -133,12 +153,13 @@ def run_study(
         ]
         tasks = [task for _, task in due]
         results = _on_cluster(tasks, scheduler) if scheduler else run_tasks(tasks, workers, silent)
-        for done, (place, result) in enumerate(results, 1):
-            ledger.add(due[place][0], due[place][1].entropy[-1], result)
-            report(total - len(due) + done, total)
+        with closing(results):
+            for done, (place, result) in enumerate(results, 1):
+                ledger.add(due[place][0], due[place][1].entropy[-1], result)
+                report(total - len(due) + done, total)
         study = summarise(
             [(name, task, ledger.results(key, replications)) for key, (name, task) in zip(keys, cells, strict=True)]
         )
-    if folder:
-        study.write(Path(folder))
+    if target:
+        study.write(target)
     return study

@@ -35,7 +35,7 @@ def check_coverage(
 
     The prior made none of the truths, so the check can fail. `truth` is "rows" for the fit's own rows, resampled,
     "sparse" for a network of their significant edges alone, and "factors" for a factor model fitted to them. Each
-    gets `replications` studies under the fit's settings, with its ordinal categories and missing answers.
+    gets `replications` studies under the fit's settings, with its ordinal categories, missing answers and nesting.
     `n` is the fit's own by default; give several to see how many participants a width needs.
     """
     sizes = [whole_number("n", size, FEWEST_ROWS, MAX_ROWS) for size in as_list(fit.n if n is None else n)]

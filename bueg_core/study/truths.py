@@ -8,7 +8,7 @@ from ..classical.solver import maximum_likelihood
 from ..compute.arrays import Floats
 from ..compute.progress import silent
 from ..compute.triangle import as_matrix
-from ..data.sample import Sample
+from ..data.sample import Sample, filled_scores
 from ..models.clustering import factor_clusters, factor_correlations
 from ..models.gaussian.evidence import weigh
 from ..models.gaussian.precision import partial_correlations, ridge_precision
@@ -32,8 +32,19 @@ def _correlations_of_rows(sample: Sample, ordinal: bool, seed: int) -> Floats:
     """What ever larger samples of these rows would give."""
     if sample.values is None or not latent_cells(sample, ordinal):
         return sample.correlations
-    values = np.tile(sample.values, (max(SETTLED_ROWS // sample.n, 1), 1))
-    return weigh(replace(sample, n=len(values), values=values), False, ordinal, seed, silent)[0].correlations
+    rows = np.tile(np.arange(sample.n), max(SETTLED_ROWS // sample.n, 1))
+    design = None if sample.design is None else sample.design[rows]
+    larger = replace(sample, n=len(rows), values=sample.values[rows], design=design, units=None)
+    return weigh(larger, False, ordinal, seed, silent)[0].correlations
+
+
+def _share_between(sample: Sample) -> float:
+    """The correlation between two rows of a unit, as a root mean square over the nodes. Edges vary by its square."""
+    assert sample.units is not None
+    scores, sizes = filled_scores(sample.residuals()), np.bincount(sample.units)
+    sums = np.array([np.bincount(sample.units, column) for column in scores.T])
+    alike = (np.square(sums).sum(axis=1) - np.square(scores).sum(axis=0)) / max((sizes * (sizes - 1)).sum(), 1)
+    return float(np.sqrt(np.square(alike.clip(0, 1)).mean()))
 
 
 def _sparse_edges(fit: Fit) -> Floats:
@@ -44,21 +55,30 @@ def _sparse_edges(fit: Fit) -> Floats:
 
 
 def truths(fit: Fit, seed: int) -> dict[str, Population]:
-    """The fit's own rows, a sparse network and a factor model. The last two get the rows' categories and gaps."""
+    """The fit's own rows, a sparse network and a factor model.
+
+    The last two get the rows' categories, gaps and nesting.
+    """
     sampler = _sampler(fit)
     rows = sampler.sample.values if sampler else None
     scales = sampler.scales if sampler else None
     like = Population(
         fit.nodes,
         np.empty(0),
-        kappa=fit.kappa,
+        kappa=max(fit.kappa / fit.evidence.design_effect, 1.0),
         thresholds=[scale.thresholds()[1:-1] for scale in scales] if scales else None,
         gaps=np.isnan(rows) if rows is not None and np.isnan(rows).any() else None,
     )
+    if sampler and sampler.sample.units is not None:
+        like = replace(like, units=sampler.sample.units, between=_share_between(sampler.sample))
     found = {}
     if fit.n >= ROWS_A_NODE * len(fit.nodes):
         own = _correlations_of_rows(sampler.sample, bool(scales), seed) if sampler else fit.evidence.correlations
-        found[ROWS] = replace(like, edges=partial_correlations(np.linalg.inv(own)), rows=rows)
+        found[ROWS] = replace(
+            like,
+            edges=partial_correlations(np.linalg.inv(own)),
+            rows=sampler.sample if sampler and rows is not None else None,
+        )
     found[SPARSE] = replace(like, edges=_sparse_edges(fit))
     factors = factor_correlations(fit.evidence.correlations, factor_clusters(fit.evidence.correlations))
     found[FACTORS] = replace(like, edges=partial_correlations(np.linalg.inv(factors)))
@@ -68,8 +88,8 @@ def truths(fit: Fit, seed: int) -> dict[str, Population]:
 def information_kept(fit: Fit) -> float:
     """The share of its rows that a simulation should have.
 
-    A loaded fit has no answers whose gaps and categories could be simulated, so fewer complete rows stand in for them.
+    A loaded fit has no gaps, categories or units to simulate, so fewer complete rows stand in for them.
     """
     if _sampler(fit):
         return 1.0
-    return min(fit.kappa / float(np.median(fit.evidence.edge_inflation)), 1.0)
+    return min(fit.kappa / fit.evidence.design_effect / float(np.median(fit.evidence.edge_inflation)), 1.0)

@@ -1,38 +1,60 @@
 """Reading and checking a table step by step, before it is estimated."""
 
-from ..data.check import ANSWERS, Data, prepare, survey
-from ..data.choosing import choose_columns, split_list
+from ..data.cells import Cell, plain_cells
+from ..data.check import Data, Examined, column_names, examine, sample_of
+from ..data.choosing import choose_columns, join_list, split_list
+from ..data.codebook import Role, sample_in_words, scale_in_words
+from ..data.codebook_file import parse_codebook
 from ..data.columns import Column, Kind
-from ..data.errors import NeedsOptionError
+from ..data.doubts import Choice, Doubt, DoubtError, doubts_in_words
+from ..data.examination import Rows
 from ..data.examples import EXAMPLES
-from ..data.files.reading import SUFFIXES, TEXT, read_bytes
-from ..data.limits import MAX_BYTES
+from ..data.files.formats import CODEBOOK_SUFFIXES, R_FILES, SEPARATORS, STATISTICAL, SUFFIXES, TEXT
+from ..data.files.reading import read_bytes
+from ..data.labels import MOST_LABELS, label_sets
+from ..data.limits import MAX_BYTES, check_size
+from ..data.matrices import DIAGONAL_CHOICES
+from ..data.options import Options, codebook_for
 from ..data.sample import Sample
-from ..data.table import ByColumn, Cell, Cells, Names, as_names, as_table, by_column, check_known, for_column
+from ..data.table import as_table
 
 __all__ = [
-    "ANSWERS",
+    "CODEBOOK_SUFFIXES",
+    "DIAGONAL_CHOICES",
     "EXAMPLES",
     "MAX_BYTES",
+    "MOST_LABELS",
+    "R_FILES",
+    "SEPARATORS",
+    "STATISTICAL",
     "SUFFIXES",
     "TEXT",
-    "ByColumn",
     "Cell",
-    "Cells",
+    "Choice",
     "Column",
     "Data",
+    "Doubt",
+    "DoubtError",
+    "Examined",
     "Kind",
-    "Names",
-    "NeedsOptionError",
+    "Options",
+    "Role",
+    "Rows",
     "Sample",
-    "as_names",
     "as_table",
-    "by_column",
-    "check_known",
+    "check_size",
     "choose_columns",
-    "for_column",
-    "prepare",
+    "codebook_for",
+    "column_names",
+    "doubts_in_words",
+    "examine",
+    "join_list",
+    "label_sets",
+    "parse_codebook",
+    "plain_cells",
     "read_bytes",
+    "sample_in_words",
+    "sample_of",
+    "scale_in_words",
     "split_list",
-    "survey",
 ]

@@ -1,13 +1,14 @@
 """Results as text and as the bytes of files."""
 
+from ..data.files.writing import check_apart, valid_xml, writable
 from ..report.findings import coverage_verdict, headline, reconciliation
-from ..report.page import report_html, table_html
+from ..report.page import check_report_path, report_html, table_html
 from ..report.prose import CAUTIONS, REFERENCES, methods_paragraph
 from ..report.script import estimate_lines, python_lines
 from ..report.tables import TABLE_NAMES, all_tables, table_bytes, workbook_bytes
 from ..results.network import DRAWN_NOTE, EVIDENCE_NOTE
 from ..results.saving import SUFFIX, read_fit, write_fit
-from ..wording import in_words, quoted
+from ..wording import counted, in_words, quoted
 
 __all__ = [
     "CAUTIONS",
@@ -17,6 +18,9 @@ __all__ = [
     "SUFFIX",
     "TABLE_NAMES",
     "all_tables",
+    "check_apart",
+    "check_report_path",
+    "counted",
     "coverage_verdict",
     "estimate_lines",
     "headline",
@@ -29,6 +33,8 @@ __all__ = [
     "report_html",
     "table_bytes",
     "table_html",
+    "valid_xml",
     "workbook_bytes",
+    "writable",
     "write_fit",
 ]

@@ -10,6 +10,7 @@ from ..networks.methods import COMPARED_METHODS, METHODS, PAPER_CAUTION, caution
 from ..networks.selection import checked_certainty
 from ..networks.summaries import NEGLIGIBLE, tail
 from ..plots.positions import positions
+from ..results.communities import by_prefix
 from ..results.groups import MOST_GROUPS, Comparison
 from ..results.sensitivity import Sensitivity
 from ..results.settings import MAX_SEED, Settings
@@ -36,6 +37,7 @@ __all__ = [
     "Sensitivity",
     "Settings",
     "Trace",
+    "by_prefix",
     "cautions_for",
     "checked_certainty",
     "expected_seconds",

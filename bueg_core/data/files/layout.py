@@ -7,11 +7,14 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from ...compute.arrays import Booleans
 from ...wording import counted, quoted
-from ..cells import COMMA_DECIMAL, THOUSANDS, distinct_meanings, is_blank, is_number, trimmed
+from ..cells import is_blank, is_number, meaning, trimmed
 from ..errors import DataError
+from .numerals import read_numerals
 
 HEAD_ROWS = 200
+MOST_EXTRA_HEADERS = 3
 
 
 @dataclass
@@ -55,17 +58,30 @@ def _is_import_ids(row: list[str]) -> bool:
     return any(cell.startswith('{"ImportId"') for cell in row)
 
 
-def _is_questions(row: list[str], below: list[list[str]]) -> bool:
-    """Texts that differ from each other and look like no answer in their column."""
-    if below and _is_import_ids(below[0]):
+def _is_second_header(row: list[str], below: list[list[str]]) -> bool:
+    """Texts that look like no answer in their columns, and come in no later row."""
+    if _is_import_ids(row) or _is_import_ids(below[0]):
         return True
-    texts = [cell for cell in row if not is_blank(cell)]
+    texts = {cell for cell in row if not is_blank(cell)}.difference(*below)
     foreign = 0
     for cell, *column in zip(row, *below, strict=True):
         answers = [answer for answer in column if not is_blank(answer)]
-        scale = answers and (_is_answers(answers) or (cell not in answers and 4 * len(set(answers)) < len(answers)))
-        foreign += bool(scale and not is_blank(cell))
-    return _all_text(row) and 2 * len(set(texts)) > len(texts) and 2 * foreign > _filled(row)
+        scale = answers and (_is_answers(answers) or 4 * len(set(answers)) < len(answers))
+        foreign += bool(scale and cell in texts)
+    return _all_text(row) and 2 * foreign > _filled(row)
+
+
+def _take_header(layout: Layout, row: list[str]) -> None:
+    """A further header names the columns that the first left blank, and describes the nodes if its texts differ."""
+    if _is_import_ids(row):
+        return
+    layout.names = [name or text for name, text in zip(layout.names, row, strict=False)]
+    texts = [text for text in row if text]
+    if 2 * len(set(texts)) > len(texts) and not layout.descriptions:
+        layout.descriptions = row
+        layout.notices.append("The row below the names holds question texts. They describe the nodes.")
+    else:
+        layout.notices.append(f"Skipped a further row of headings: {quoted(dict.fromkeys(texts), most=3)}.")
 
 
 def find_layout(head: list[list[str]]) -> Layout:
@@ -81,37 +97,34 @@ def find_layout(head: list[list[str]]) -> Layout:
         notices.append("The first row holds answers, not names, so the columns are called V1, V2 and so on.")
         return Layout([f"V{number + 1}" for number in range(len(head[places[at]]))], places[at], notices=notices)
     layout = Layout(rows[at][: len(head[places[at]])], places[at] + 1, notices=notices)
-    below = rows[at + 1 :]
-    if len(below) > 1 and _is_questions(below[0], below[1:]):
+    for _ in range(MOST_EXTRA_HEADERS):
+        if at + 2 >= len(rows) or not _is_second_header(rows[at + 1], rows[at + 2 :]):
+            break
         at += 1
-        layout.descriptions = rows[at]
-        notices.append("The row below the names holds question texts. They describe the nodes.")
-    if at + 1 < len(rows) and _is_import_ids(rows[at + 1]):
-        at += 1
+        _take_header(layout, rows[at])
     layout.first_row = places[at] + 1
     return layout
-
-
-def _comma_decimals(name: str, meanings: list[float | str], notices: list[str]) -> list[float | str]:
-    """Read "6,4" as 6.4 where a whole column agrees, and where the comma cannot be marking thousands."""
-    texts = [item for item in meanings if isinstance(item, str)]
-    commas = [text for text in texts if COMMA_DECIMAL.fullmatch(text)]
-    has_points = any(isinstance(item, float) and item % 1 > 0 for item in meanings)
-    if has_points or 2 * len(commas) <= len(texts) or all(map(THOUSANDS.fullmatch, commas)):
-        return meanings
-    notices.append(f"The commas in '{name}' are read as decimal marks, as in {commas[0]}.")
-    numbers: dict[float | str, float] = {text: float(text.replace(",", ".")) for text in commas}
-    return [numbers.get(item, item) for item in meanings]
 
 
 def _typed(name: str, column: pd.Series, notices: list[str]) -> pd.Series:
     """Numbers where every cell is one, and otherwise each cell as what it is."""
     if column.dtype.kind in "iufbM":
         return column
-    places, meanings = distinct_meanings(column)
-    meanings = _comma_decimals(name, meanings, notices)
+    places, distinct = pd.factorize(column)
+    cells = [trimmed(cell) if isinstance(cell, str) else cell for cell in distinct.tolist()]
+    numbers = read_numerals(name, [cell for cell in cells if isinstance(cell, str) and cell[-1:].isdigit()], notices)
+    meanings = [*(numbers[cell] if cell in numbers else meaning(cell) for cell in cells), np.nan]
     has_text = any(isinstance(item, str) for item in meanings)
     return pd.Series(np.array(meanings, dtype=object if has_text else float)[places], index=column.index)
+
+
+def _repeated_headers(body: pd.DataFrame, names: list[str]) -> Booleans:
+    """Files that were pasted together have their names again among the rows."""
+    repeats = np.ones(len(body), bool)
+    for name, (_, column) in zip(names, body.items(), strict=True):
+        if name and repeats.any():
+            repeats &= (column == name).to_numpy()
+    return repeats
 
 
 def _distinct_names(names: list[str], notices: list[str]) -> list[str]:
@@ -129,6 +142,9 @@ def assemble(body: pd.DataFrame, layout: Layout, first_line: int | None) -> pd.D
     """The table that `read` returns, from the rows below the header, which start at `first_line` of the file."""
     notices = layout.notices
     labels = [name or f"column {number + 1}" for number, name in enumerate(layout.names)]
+    if (repeats := _repeated_headers(body, layout.names)).any():
+        notices.append(f"Skipped {counted(int(repeats.sum()), 'row')} that only had the columns' names again.")
+        body, first_line = body[~repeats].reset_index(drop=True), None
     typed = [_typed(label, column, notices) for label, (_, column) in zip(labels, body.items(), strict=True)]
     used = [index for index, column in enumerate(typed) if layout.names[index] or column.notna().any()]
     names = _distinct_names([labels[index] for index in used], notices)

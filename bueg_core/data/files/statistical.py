@@ -1,39 +1,29 @@
-"""SPSS and Stata files, which declare their own labels and missing codes."""
+"""SPSS and Stata files."""
 
+import codecs
 import io
 from typing import Any
 
 import pandas as pd
 import pyreadstat
 
-from ...wording import listed
-from ..errors import DataError
-from ..limits import MAX_ROWS, MAX_SHEET_CELLS, check_shape
+from ..errors import refusing
+from ..limits import MAX_ROWS, check_cells
+from .declared import Declared, apply_declarations
+
+
+def _declared(name: str, about: Any) -> Declared:
+    missing = [(code, code) for code in about.missing_user_values.get(name, [])]
+    missing += [(span["lo"], span["hi"]) for span in about.missing_ranges.get(name, [])]
+    return Declared(about.column_names_to_labels.get(name), about.variable_value_labels.get(name, {}), missing)
 
 
 def read_statistical(raw: bytes, suffix: str, encoding: str | None) -> pd.DataFrame:
     reader = pyreadstat.read_dta if suffix == ".dta" else pyreadstat.read_sav
-    try:
+    with refusing(f"The {suffix} file cannot be opened", "Name its encoding, or save it again."):
+        if encoding:  # the reader knows the standard names, and not Python's own
+            encoding = codecs.lookup(encoding).name.removesuffix("-sig").replace("iso8859", "iso-8859")
         _, about = reader(io.BytesIO(raw), metadataonly=True, encoding=encoding)
-        check_shape(about.number_rows or 0, about.number_columns or 0)
-        if (about.number_rows or 0) * (about.number_columns or 0) > MAX_SHEET_CELLS:
-            raise DataError(f"The file has more than {MAX_SHEET_CELLS:,} cells. Save only the columns that you need.")
+        check_cells(about.number_rows or 0, about.number_columns or 0)
         table, about = reader(io.BytesIO(raw), encoding=encoding, user_missing=True, row_limit=MAX_ROWS + 1)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise DataError(f"The {suffix} file cannot be opened ({error}). Save it again, or as CSV.") from error
-    blanked = {}
-    for name in table:
-        column = table[name]
-        declared = column.isin(about.missing_user_values.get(name, []))
-        spans: Any = about.missing_ranges.get(name, [])
-        for span in spans:
-            declared |= column.between(span["lo"], span["hi"])
-        if declared.any():
-            table[name] = column.mask(declared).infer_objects()
-            blanked[name] = int(declared.sum())
-    counts = listed(f"{count} in '{name}'" for name, count in blanked.items())
-    table.attrs = {
-        "descriptions": {name: label for name, label in about.column_names_to_labels.items() if label},
-        "notices": [f"The file declares some answers missing: {counts}."] if blanked else [],
-    }
-    return table
+    return apply_declarations(table, {name: _declared(name, about) for name in table})

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from itertools import islice
@@ -10,40 +11,50 @@ import charset_normalizer
 import clevercsv
 import pandas as pd
 
-from ..cells import BLANK_SPELLINGS, COMMA_DECIMAL, POINT_NUMBER, THOUSANDS
+from ...wording import quoted
+from ..cells import BLANK_SPELLINGS, COMMA_DECIMAL, POINT_NUMBER
 from ..errors import DataError
 from ..limits import MAX_ROWS, check_shape
+from .formats import SEPARATORS
 from .layout import HEAD_ROWS, Layout, assemble, find_layout
+from .numerals import may_hide_thousands
 
-SEPARATORS = [",", ";", "\t", "|", " "]
-SNIFFED_CHARACTERS = 20_000
+SNIFFED_CHARACTERS = 200_000
+SNIFFED_LINES = 40
 QUOTED_CELL = re.compile(r'"(?<![^,;\t| \n]")(?:[^"]*+"")*+[^"]*+"')
 
 
 def _decode(raw: bytes, encoding: str | None) -> str:
-    match = charset_normalizer.from_bytes(raw, cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", "cp1252"])
-    if not match:
+    if encoding:
+        try:
+            return raw.decode(encoding)
+        except (UnicodeError, LookupError) as error:
+            raise DataError(f"The file cannot be read as {encoding} ({error}). Name another encoding.") from None
+    # No threshold, since a table of dashes and digits looks like a mess to a judge of prose.
+    match = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf).best()
+    if match is None:
         raise DataError(
-            f"The file is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
-            "Save it as CSV (UTF-8), or name its encoding."
+            "The file is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding, or save it as UTF-8."
         )
-    return str(match.best()).replace("\r\n", "\n").replace("\r", "\n")
+    return str(match)
 
 
 def _separator(text: str) -> str:
-    """Judged on the table's outline. Without the cells' contents, words and decimal commas cannot mislead."""
-    lines = QUOTED_CELL.sub("x", text[: 50 * SNIFFED_CHARACTERS])[:SNIFFED_CHARACTERS].split("\n")
-    outline = "\n".join([line.strip(" ") for line in lines[:-1] or lines if line.strip()][:60])
-    if re.search(r"[;\t|]|[^\W\d] +[^\W\d]|x x", outline) and not re.search(r"[^\d\s],|,[^\d\s]", outline):
-        outline = outline.replace(",", "")
-    outline = re.sub(r" +", " ", re.sub(r"[^,;\t| \n]+", "1", outline))
-    outline = re.sub(r" ?([,;\t|]) ?", r"\1", outline)
-    marks = [mark for mark in SEPARATORS if 2 * sum(mark in line for line in outline.split("\n")) > outline.count("\n")]
-    marks = [mark for mark in marks if mark in ";\t|"] or marks
-    dialect = clevercsv.Detector().detect(outline, delimiters=marks, method="consistency") if marks else None
+    start = "\n".join(text[:SNIFFED_CHARACTERS].split("\n")[:SNIFFED_LINES])
+    start = re.sub(r"(?<=[,;|]) +", "", start)  # the parser skips those spaces, and the detector cannot
+    dialect = clevercsv.Detector().detect(start, delimiters=list(SEPARATORS.values()))
     if not (dialect and dialect.delimiter):
-        raise DataError("The file has no columns separated by commas, semicolons, tabs or spaces.")
+        raise DataError(
+            "The file has no columns separated by commas, semicolons, tabs, bars or spaces. Name its separator."
+        )
     return str(dialect.delimiter)
+
+
+def _named_separator(name: str) -> str:
+    separator = SEPARATORS.get(name, name.replace("\\t", "\t"))
+    if len(separator) != 1 or separator in '"\n\r' or not separator.isascii():
+        raise DataError(f"A separator is one plain character or one of {quoted(SEPARATORS)}, not {name!r}.")
+    return separator
 
 
 def _head(text: str, separator: str) -> tuple[list[list[str]], list[int]]:
@@ -84,32 +95,52 @@ def _fit_header(layout: Layout, widths: list[int], first_row: list[str], line: i
         if count not in (0, len(layout.names)):
             raise DataError(
                 f"Data row {row + 1} (line {line + row} of the file) has {count} cells, but there are "
-                f"{len(layout.names)} columns. Give each row a cell for every column, and remove notes below the table."
+                f"{len(layout.names)} columns. Give each row a cell for every column, remove notes below the table, "
+                "or name the separator."
             )
 
 
-def _decimal_mark(rows: list[list[str]], separator: str) -> str:
+def _decimal_mark(rows: list[list[str]]) -> str:
+    """The one that most cells have. It only saves time, since `read_numerals` reads the columns that it leaves."""
     cells = {cell.strip() for row in rows for cell in row}
-    commas = [cell for cell in cells if COMMA_DECIMAL.fullmatch(cell)]
-    points = [cell for cell in cells if "." in cell and POINT_NUMBER.fullmatch(cell)]
-    if separator == "," or not commas or (separator != ";" and all(map(THOUSANDS.fullmatch, commas))):
-        return "."
-    if points and all(map(THOUSANDS.fullmatch, points)):
-        raise DataError(
-            f"The file has decimal commas, as in {min(commas)}, so the point in {min(points)} may mark thousands. "
-            "Save the numbers without thousands separators and with one decimal mark."
+    commas = sum(bool(COMMA_DECIMAL.fullmatch(cell)) for cell in cells)
+    points = sum("." in cell and bool(POINT_NUMBER.fullmatch(cell)) for cell in cells)
+    return "," if commas > points else "."
+
+
+def _parse(body: str, separator: str, decimal: str, width: int) -> pd.DataFrame:
+    def parsed(as_text: list[int]) -> pd.DataFrame:
+        return pd.read_csv(
+            io.BytesIO(body.encode()),
+            sep=r"\s+" if separator == " " else separator,
+            decimal=decimal,
+            names=range(width + 1),
+            dtype=dict.fromkeys(as_text, object),
+            index_col=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            keep_default_na=False,
+            na_values=BLANK_SPELLINGS,
+            low_memory=False,
         )
-    return "." if points else ","
+
+    table = parsed([])
+    floats = [place for place, dtype in enumerate(table.dtypes) if dtype.kind == "f"]
+    if doubtful := [place for place in floats if may_hide_thousands(table[place].to_numpy())]:
+        table = parsed(doubtful)
+    if table.pop(width).notna().any():
+        raise csv.Error("a row has too many cells")
+    return table
 
 
-def read_text(raw: bytes, encoding: str | None) -> pd.DataFrame:
+def read_text(raw: bytes, encoding: str | None, separator: str | None) -> pd.DataFrame:
     if raw.count(b"\n") > 2 * MAX_ROWS + HEAD_ROWS:
         check_shape(MAX_ROWS + 1)
-    text = _decode(raw, encoding)
+    text = _decode(raw, encoding).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise DataError("The file holds no data.")
-    separator = _separator(text)
     try:
+        separator = _named_separator(separator) if separator else _separator(text)
         head, starts = _head(text, separator)
         layout = find_layout(head)
         skipped = starts[layout.first_row]
@@ -120,20 +151,7 @@ def read_text(raw: bytes, encoding: str | None) -> pd.DataFrame:
         if not rows:
             raise DataError("The file has no rows of data below its first row.")
         _fit_header(layout, widths, rows[0], skipped + 1)
-        table = pd.read_csv(
-            io.BytesIO(body.encode()),
-            sep=r"\s+" if separator == " " else separator,
-            decimal=_decimal_mark(rows, separator),
-            names=range(len(layout.names) + 1),
-            index_col=False,
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            keep_default_na=False,
-            na_values=BLANK_SPELLINGS,
-            low_memory=False,
-        )
-        if table.pop(len(layout.names)).notna().any():
-            raise csv.Error("a row has too many cells")
-    except (csv.Error, pd.errors.ParserError) as error:
+        table = _parse(body, separator, "." if separator == "," else _decimal_mark(rows), len(layout.names))
+    except (csv.Error, clevercsv.Error, pd.errors.ParserError) as error:
         raise DataError(f"The file is not a regular table ({str(error).strip()}). Look for a stray quote.") from error
     return assemble(table, layout, skipped + 1 if len(widths) == body.count("\n") + 1 else None)

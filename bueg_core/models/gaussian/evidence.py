@@ -9,11 +9,12 @@ from ...compute.arrays import Floats
 from ...compute.lanes import LANES
 from ...compute.progress import Report
 from ...compute.triangle import as_edges, edge_count, unpack
-from ...data.dependence import DETERMINED, determined_error, tightest_set
-from ...data.sample import Sample, standardise
+from ...data.dependence import check_dependence
+from ...data.sample import Sample, adjusted, standardise
 from ...mcmc.draws import Draws
 from ...mcmc.run import Run, Seed
 from ..priors import Lasso
+from .nesting import design_effects
 from .ordinal import Scale, completed_scale, observed_scale, set_bounds
 from .precision import partial_correlations, ridge_precision
 from .sampler import GaussianSampler
@@ -36,6 +37,7 @@ class Evidence:
     kappa: float
     edge_inflation: Floats
     node_inflation: Floats  # of log(1 − R²)
+    design_effect: float = 1.0  # the part of κ that is due to nesting
 
 
 class Pilot(NamedTuple):
@@ -78,7 +80,7 @@ def _completed_ratios(sample: Sample, imputations: list[Floats]) -> tuple[Floats
     ratios = []
     for imputed in imputations:
         completed[absent] = imputed
-        scores = standardise(completed)
+        scores = adjusted(standardise(completed), sample.design)
         ratios.append(sandwich_ratios(scores, scores.T @ scores / sample.n))
     edges, nodes = (np.mean(part, axis=0) for part in zip(*ratios, strict=True))
     answered = (1 - absent.mean(axis=0)).clip(LEAST_ANSWERED)
@@ -86,40 +88,48 @@ def _completed_ratios(sample: Sample, imputations: list[Floats]) -> tuple[Floats
     return 1 + (edges - 1) / both, 1 + (nodes - 1) / answered**2
 
 
-def weigh(
-    sample: Sample, robust: bool, ordinal: bool, seed: Seed, report: Report
-) -> tuple[Evidence, list[Scale] | None]:
-    """Also the scales of ordinal answers. Those and missing ones need a pilot run, combined by Rubin's rules."""
-    count, n = len(sample.nodes), sample.n
-    edges: Floats = np.ones(edge_count(count))
-    nodes: Floats = np.ones(count)
-    if not (sample.missing_cells or ordinal):
-        if robust and sample.values is not None:
-            edges, nodes = sandwich_ratios(sample.standardised(), sample.correlations)
-        kappa = max(float(edges.mean()), 1.0)  # one edge's own ratio is too noisy to trust below the mean
-        return Evidence(n, sample.correlations, kappa, edges.clip(kappa), nodes.clip(1)), None
-
-    completions, imputations, scales = _pilot(sample, ordinal, seed, report)
-    correlations = completions.mean(axis=0)
-    if n > count + 2:
-        left, involved = tightest_set(correlations, n)
-        if left < DETERMINED:
-            raise determined_error([sample.nodes[i] for i in involved])
+def _information_lost(completions: Floats, n: int) -> tuple[Floats, Floats]:
+    """The variance between completions over that within one, for each edge and each node (Rubin's rules)."""
     precisions = ridge_precision(completions, n)
     partial = partial_correlations(precisions)
     diagonal = np.diagonal(precisions, axis1=1, axis2=2)
-    edge_loss = n * partial.var(axis=0) / (1 - partial.mean(axis=0) ** 2) ** 2
-    node_loss = n * np.log(diagonal).var(axis=0) / (4 * (1 - 1 / diagonal.mean(axis=0)).clip(1 / n))
-    if robust and not ordinal:
-        edges, nodes = _completed_ratios(sample, imputations)
+    edges = n * partial.var(axis=0) / (1 - partial.mean(axis=0) ** 2) ** 2
+    return edges, n * np.log(diagonal).var(axis=0) / (4 * (1 - 1 / diagonal.mean(axis=0)).clip(1 / n))
+
+
+def weigh(
+    sample: Sample, robust: bool, ordinal: bool, seed: Seed, report: Report
+) -> tuple[Evidence, list[Scale] | None]:
+    """Also the scales of ordinal answers. Those and missing ones need a pilot run."""
+    count, n = len(sample.nodes), sample.n
+    edges: Floats = np.ones(edge_count(count))
+    nodes: Floats = np.ones(count)
+    edge_loss, node_loss = np.zeros_like(edges), np.zeros_like(nodes)
+    correlations, scales = sample.correlations, None
+    if sample.missing_cells or ordinal:
+        completions, imputations, scales = _pilot(sample, ordinal, seed, report)
+        correlations = completions.mean(axis=0)
+        check_dependence(sample.nodes, correlations, sample.free_rows)
+        edge_loss, node_loss = _information_lost(completions, n)
+        if robust and not ordinal:
+            edges, nodes = _completed_ratios(sample, imputations)
+    elif robust and sample.values is not None:
+        edges, nodes = sandwich_ratios(sample.residuals(), correlations)
+    design_effect = 1.0
+    if sample.units is not None:
+        of_edges, of_nodes = design_effects(sample)
+        design_effect = max(float(of_edges.mean()), 1.0)
+        edges, nodes = edges * of_edges, nodes * np.maximum(of_nodes, design_effect)
+    mean_ratio = max(float(edges.mean()), 1.0)  # one edge's own ratio is too noisy to trust below the mean
     # Dividing S by κ does not widen the imputations' share of the variance, so the excess makes up for it.
     missing_information = float(np.mean(edge_loss / (1 + edge_loss)))
-    excess = max(float(edges.mean()) - 1, 0.0)
+    adjusting = n / sample.free_rows
     evidence = Evidence(
         n,
         correlations,
-        kappa=1 + excess * (1 + missing_information),
-        edge_inflation=edges.clip(1 + excess) * (1 + edge_loss),
-        node_inflation=nodes.clip(1) * (1 + node_loss),
+        kappa=1 + (mean_ratio - 1) * (1 + missing_information),
+        edge_inflation=edges.clip(mean_ratio) * (1 + edge_loss) * adjusting,
+        node_inflation=nodes.clip(1) * (1 + node_loss) * adjusting,
+        design_effect=design_effect,
     )
     return evidence, scales

@@ -47,11 +47,12 @@ class Sampled(NamedTuple):
 def _check_sample(sample: Sample, prior: Prior, ordinal: bool, chains: int) -> None:
     nodes = len(sample.nodes)
     fewest = prior.fewest_rows(nodes)
-    if sample.n < fewest:
+    if sample.free_rows < fewest:
         others_need_fewer = fewest > Prior().fewest_rows(nodes)
         way_out = "Use a prior that shrinks, such as the default" if others_need_fewer else "Collect more rows"
         raise DataError(
-            f"The {type(prior).__name__} prior needs {fewest:,} rows for {nodes} nodes, and there are {sample.n:,}. "
+            f"The {type(prior).__name__} prior needs {fewest:,} rows for {nodes} nodes, and there are {sample.n:,}"
+            f"{'' if sample.design is None else ', less one for each term of the covariates'}. "
             f"{way_out}, or choose fewer columns."
         )
     if ordinal and sample.values is None:

@@ -6,13 +6,14 @@ import numpy as np
 
 from ...compute.arrays import Floats, Integers
 from ...compute.compiling import inner
-from ...compute.lanes import LANES, lane_array, rows, splat, sqrt
+from ...compute.lanes import LANES, lane_array, most, rows, splat, sqrt
 from ...compute.variates import truncated_normal
-from .latent import Moments, new_moments, regress, update_scatter
+from .latent import Moments, add_to_design_sums, explained, new_moments, regress, row_intercept, update_scatter
 from .state import State
 
 UNBOUNDED = 30.0
 MISSING = -1
+LEAST_UNEXPLAINED = 0.02  # of a latent variance, by the covariates
 BLOCK = 16  # rows handled together, so that their draws overlap in the processor
 
 
@@ -21,6 +22,7 @@ class Answers(NamedTuple):
 
     lower: Floats
     upper: Floats
+    design: Floats
     latent: Floats  # lanes, a row a cell
     centres: Floats  # lanes, one block's conditional means
     moments: Moments
@@ -70,7 +72,7 @@ def set_bounds(answers: Answers, scales: list[Scale]) -> None:
         answers.upper[:, node] = np.where(absent, UNBOUNDED, thresholds[scale.category + 1])
 
 
-def bound_answers(scales: list[Scale]) -> Answers:
+def bound_answers(scales: list[Scale], design: Floats) -> Answers:
     """Latent values start in the middle of their categories."""
     shape = len(scales[0].category), len(scales)
     start = np.empty(shape)
@@ -78,7 +80,8 @@ def bound_answers(scales: list[Scale]) -> Answers:
         middles = _quantiles(np.cumsum(scale.shares) - scale.shares / 2)
         start[:, node] = np.where(scale.category == MISSING, 0.0, middles[scale.category])
     latent = lane_array(start.size, start.reshape(-1, 1))
-    answers = Answers(np.empty(shape), np.empty(shape), latent, lane_array(BLOCK), new_moments(*shape))
+    moments = new_moments(*shape, design.shape[1])
+    answers = Answers(np.empty(shape), np.empty(shape), design, latent, lane_array(BLOCK), moments)
     set_bounds(answers, scales)
     return answers
 
@@ -90,17 +93,20 @@ def draw_latent(state: State, answers: Answers, weight: float) -> None:
     latent, centres, streams = rows(answers.latent), rows(answers.centres), rows(state.streams)
     slopes, sums, products = rows(moments.slopes), rows(moments.sums), rows(moments.products)
     for j in range(p):  # the answers say nothing about a latent variance, so it is held at 1
-        rows(moments.scale)[j] = 1.0 / sqrt(rows(state.c.diagonal)[j])
+        left = most(1.0 - explained(moments, j, j), LEAST_UNEXPLAINED)
+        rows(moments.scale)[j] = sqrt(left) / sqrt(rows(state.c.diagonal)[j])
     regress(state, moments)
     for j in range(p):
         sums[j] = 0.0
     for cell in range(p * p):
         products[cell] = 0.0
+    for cell in range(len(moments.with_design)):
+        rows(moments.with_design)[cell] = 0.0
     for first in range(0, count, BLOCK):
         size = min(BLOCK, count - first)
         for j in range(p):
             for r in range(size):
-                centre = rows(moments.intercept)[j]
+                centre = row_intercept(moments, j, answers.design, first + r)
                 for k in range(p):
                     centre += slopes[j * p + k] * latent[(first + r) * p + k]
                 centres[r] = centre
@@ -113,6 +119,7 @@ def draw_latent(state: State, answers: Answers, weight: float) -> None:
         for j in range(p):
             for r in range(first, first + size):
                 sums[j] += latent[r * p + j]
+                add_to_design_sums(moments, j, latent[r * p + j], answers.design, r)
             for k in range(j, p):
                 total = splat(0.0)
                 for r in range(first, first + size):

@@ -18,6 +18,7 @@ from ..priors import Prior
 from ..priors.adaptive.mixture import Mixture, new_mixture
 from ..priors.variables import Update
 from . import sweeps
+from .latent import design_of
 from .missing import Gaps, find_gaps
 from .ordinal import Answers, Scale, bound_answers
 from .precision import ridge_precision
@@ -56,7 +57,8 @@ def latent_cells(sample: Sample, ordinal: bool) -> int:
 
 def _sweep_work(sample: Sample, ordinal: bool) -> int:
     nodes = len(sample.nodes)
-    return nodes**2 * (nodes + EDGE_DRAW_WORK) + latent_cells(sample, ordinal) * (nodes + CELL_DRAW_WORK)
+    cell_work = nodes + CELL_DRAW_WORK + sample.n - sample.free_rows
+    return nodes**2 * (nodes + EDGE_DRAW_WORK) + latent_cells(sample, ordinal) * cell_work
 
 
 def expected_seconds(sample: Sample, ordinal: bool) -> float:
@@ -80,7 +82,7 @@ class GaussianSampler:
     @property
     def weight(self) -> float:
         """The likelihood's degrees of freedom."""
-        return (self.sample.n - 1) / self.kappa
+        return (self.sample.free_rows - 1) / self.kappa
 
     @property
     def quantities(self) -> Quantities:
@@ -100,8 +102,8 @@ class GaussianSampler:
             shrinkage = recipe.fixed or START_RATE
         state = dispersed_state(sample.correlations, self.weight, shrinkage, rng)
         if self.scales is not None:
-            return Chains(state, gaps=None, answers=bound_answers(self.scales), mixture=mixture)
-        gaps = find_gaps(sample.standardised()) if sample.missing_cells else None
+            return Chains(state, gaps=None, answers=bound_answers(self.scales, design_of(sample)), mixture=mixture)
+        gaps = find_gaps(sample.standardised(), design_of(sample)) if sample.missing_cells else None
         return Chains(state, gaps=gaps, answers=None, mixture=mixture)
 
     def advance(self, chains: Chains, stretch: Stretch, draws: Draws) -> None:

@@ -1,0 +1,152 @@
+"""Everything on the Data page that changes the codebook."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import panel as pn
+import panel_material_ui as pmui
+from markupsafe import Markup
+from panel.viewable import Viewable
+from param.parameterized import Event
+
+import bueg_core as bueg
+from bueg_core.toolkit.data import DIAGONAL_CHOICES, Role, label_sets, split_list
+from bueg_core.toolkit.export import table_html
+
+from ..draft import Draft
+from ..edits import Editing
+from .column_table import ColumnTable, answers_of
+from .doubts import Revise, doubt_card, ordering
+from .transfer import TextDownload
+from .widgets import COMPACT, Text, button, menu, whole_number, wrapping
+
+ROLE_HELP = (
+    "Items are the nodes. The network is adjusted for covariates. Rows that share a person or school are not taken as "
+    "independent. Compare offers the group first."
+)
+
+
+def _preview(table: pd.DataFrame) -> Markup:
+    corner = table.iloc[:6, :40].astype(object)
+    shown = corner.map(lambda cell: f"{cell:.10g}" if isinstance(cell, float) and not math.isnan(cell) else cell)
+    return Markup("<h3>The first rows</h3>{}").format(Markup(table_html(shown)))
+
+
+class CodebookEditor:
+    """`questions` goes below the verdict, and `details` below that."""
+
+    def __init__(self, revise: Revise, undo: Callable[[], None]) -> None:
+        self._revise = revise
+        self._draft: Draft | None = None
+        self.questions = pn.Column(sizing_mode="stretch_width")
+        self.participants = whole_number("Participants", "Then press Enter", value=None, width=170)
+        diagonals = {"Not given": ""} | {text: kind for kind, text in DIAGONAL_CHOICES.items()}
+        self.diagonal = menu("Diagonal", "If it is not 1", options=diagonals, width=190)
+        self.matrix = wrapping(self.participants, self.diagonal)
+        self.participants.param.watch(self._count, "value")
+        self.diagonal.param.watch(self._name_diagonal, "value")
+        self.codes = self._line(
+            "Add missing codes",
+            "For all columns, such as -99, 9",
+            lambda editing, text: editing.with_options(missing_values=split_list(text) or None),
+        )
+        lines = wrapping(
+            self._line("Choose columns", "Such as age, A*, C1:C5. Then press Enter", Editing.with_columns),
+            self._line("Name a community", "Such as Mood = A1:A5", Editing.with_community),
+            self.codes,
+        )
+        self.undo = button("Undo", undo)
+        self.reset = button("Undo all", partial(self._go_to, bueg.Codebook()))
+        self.decisions, self.order = wrapping(), pn.Column(sizing_mode="stretch_width")
+        self.table, self.preview = ColumnTable(self._edit), Text(css_classes=["preview"])
+        self.details = pn.Column(
+            Text(Markup("<h3>The codebook</h3><p>{}</p>").format(ROLE_HELP)),
+            lines,
+            wrapping(self.undo, self.reset, TextDownload(self._file, text="Download the codebook")),
+            self.decisions,
+            self.order,
+            self.table,
+            self.preview,
+            sizing_mode="stretch_width",
+        )
+
+    def _line(self, label: str, help_line: str, change: Callable[[Editing, str], bueg.Codebook]) -> Viewable:
+        """A box that empties once its text has become part of the codebook."""
+        box = pmui.TextInput(label=label, helper_text=help_line, width=290, size="small", sx=COMPACT, margin=(8, 8))
+
+        def entered(editing: Editing) -> bueg.Codebook:
+            book = change(editing, box.value)
+            box.param.update(value="", value_input="")
+            return book
+
+        box.param.watch(lambda event: self._revise(entered) if event.new.strip() else None, "value")
+        return box
+
+    def _go_to(self, book: bueg.Codebook) -> None:
+        self._revise(lambda _: book)
+
+    def _file(self) -> tuple[str, str]:
+        assert self._draft
+        return f"{Path(self._draft.source.name).stem}_codebook.yaml", self._draft.book.to_yaml()
+
+    def _count(self, event: Event) -> None:
+        if self._draft and event.new not in (None, self._draft.book.n):
+            self._revise(lambda editing: editing.with_options(n=event.new))
+
+    def _name_diagonal(self, event: Event) -> None:
+        if self._draft and (event.new or None) != self._draft.book.diagonal:
+            self._revise(lambda editing: replace(editing.book, diagonal=event.new or None))
+
+    def _edit(self, name: str, field: str, text: str) -> None:
+        if field == "order":
+            self._ask_for_order(name)
+        else:
+            self._revise(lambda editing: editing.with_field(name, field, text))
+
+    def _ask_for_order(self, name: str) -> None:
+        """Labels are ordered for all columns that share them, and numbers for this column alone."""
+        assert self._draft
+        columns = self._draft.columns
+        names, labels = [name], answers_of(columns[name])
+        if any(isinstance(answer, str) for answer in columns[name].answers):
+            sets = label_sets({other: answers_of(column) for other, column in columns.items() if column.answers})
+            names, labels = next(found for found in sets if name in found[0])
+        left_out = self._draft.book[name].role is Role.LEFT_OUT
+
+        def revise(change: Callable[[Editing], bueg.Codebook]) -> None:
+            self._revise(lambda editing: change(editing).with_entry(name, role="item") if left_out else change(editing))
+
+        others = [button("Close", self.order.clear)]
+        if self._draft.source.codebook.entry(name).levels:
+            others.insert(
+                0, button("Forget the order", lambda: self._revise(lambda editing: editing.without_order(names)))
+            )
+        self.order[:] = [ordering(names, labels, revise, *others)]
+
+    def display(self, draft: Draft, can_undo: bool) -> None:
+        earlier, self._draft = self._draft, draft
+        book, table = draft.book, draft.source.table
+        self.details.visible = self.questions.visible = table is not None
+        self.matrix.visible = draft.is_matrix
+        if table is None:
+            return
+        if not earlier or earlier.book.doubts != book.doubts:
+            self.questions[:] = [doubt_card(doubt, self._revise) for doubt in book.doubts]
+        self.order.clear()
+        self.participants.value, self.diagonal.value = book.n, book.diagonal or ""
+        self.codes.visible = not draft.is_matrix
+        self.table.display(draft)
+        self.decisions[:] = [
+            button(f"{label}  ✕", partial(self._go_to, without), size="small")
+            for label, without in Editing(draft.source.codebook, draft).decisions()
+        ]
+        self.undo.disabled, self.reset.disabled = not can_undo, draft.source.codebook == bueg.Codebook()
+        if not earlier or earlier.source.table is not table:
+            self.preview.display(_preview(table))
+
+    def hide(self) -> None:
+        self.details.visible = self.questions.visible = self.matrix.visible = False

@@ -1,0 +1,182 @@
+"""Going through a table of rows once: what each column is, and all that is in doubt."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..compute.arrays import Booleans
+from ..wording import counted
+from . import remarks, roles
+from .cells import plain
+from .codebook import Codebook, Entry, Role
+from .columns import Column, Kind, side_by_side
+from .dependence import nearly_determined, never_together, shared_rows
+from .doubts import Doubt
+from .errors import DataError
+from .files.numerals import may_hide_thousands
+from .limits import MAX_NODES
+from .questions import Questions, node_count
+from .scales import read_column
+from .screening.derived import Tie
+from .screening.identifiers import MATERIAL, identifiers, repeat_of
+from .screening.rows import summary_rows
+from .screening.run import Screening
+from .table import bare
+
+FEWEST_ROWS = 3
+
+
+@dataclass(frozen=True)
+class Rows:
+    """An examined table. Its codebook is complete, and `kept` marks the rows that are participants."""
+
+    codebook: Codebook
+    cells: pd.DataFrame
+    columns: dict[str, Column]
+    kept: Booleans
+
+
+def _described(table: pd.DataFrame, name: str, entry: Entry) -> Entry:
+    """With what the file says of the column, where the codebook is silent."""
+    description = table.attrs.get("descriptions", {}).get(name) if entry.description is None else entry.description
+    labels = tuple((plain(value), str(label)) for value, label in table.attrs.get("labels", {}).get(name, ()))
+    return replace(entry, description=description, labels=labels or entry.labels) if description or labels else entry
+
+
+class _Examination:
+    def __init__(self, table: pd.DataFrame, given: Codebook) -> None:
+        self.given, self.ask = given, Questions(table)
+        self.doubts: list[Doubt] = []
+        self.notices = remarks.of_source(table)
+        self.cells = bare(table)
+        if "summaries" not in given.ignore and (count := summary_rows(self.cells)):
+            self.cells = self.cells.iloc[:-count]
+            self.notices.append(remarks.summaries(count))
+        self.kept = np.ones(len(self.cells), bool)
+        self.columns = {}
+        for name, cells in self.cells.items():
+            entry = _described(table, name, given.entry(name))
+            general = Codebook() if entry.role is Role.NESTING else given  # a school may well have the number 99
+            self.columns[name] = read_column(name, cells, entry, general)
+        self.identifiers, self.possible_units = identifiers(list(self.columns.values()))
+        self.reasons = roles.reasons_to_leave_out(list(self.columns.values()), self.identifiers)
+
+    def role(self, name: str) -> Role:
+        return self.given.entry(name).role or (
+            Role.LEFT_OUT if self.given.closed or name in self.reasons else Role.ITEM
+        )
+
+    def named(self, role: Role) -> list[Column]:
+        return [column for name, column in self.columns.items() if self.role(name) is role]
+
+    def screen(self) -> Screening:
+        items = [column for column in self.named(Role.ITEM) if column.kind is Kind.NUMBERS and len(column.tally[0]) > 1]
+        screening = Screening(items, self.given)
+        if 1 < len(items) <= 2 * MAX_NODES:
+            covariates = [column for column in self.named(Role.COVARIATE) if column.name not in self.identifiers]
+            units = [name for name in self.possible_units if self.given.entry(name).role in (None, Role.LEFT_OUT)]
+            screening.run(
+                [column for column in covariates if column.kind is Kind.NUMBERS and not roles.is_categorical(column)],
+                [self.columns[name] for name in units],
+                self.cells,
+                undecided={item.name for item in items if self.given.entry(item.name).role is None},
+            )
+        self.identifiers += screening.units
+        self.reasons |= dict.fromkeys(screening.units, roles.IDENTIFIER)
+        self.reasons |= dict.fromkeys(screening.strangers.bookkeeping, roles.BOOKKEEPING)
+        return screening
+
+    def about_cells(self) -> None:
+        items = self.named(Role.ITEM)
+        numeric = items + [column for column in self.named(Role.COVARIATE) if not roles.is_categorical(column)]
+        if unusable := [column for column in items if column.kind not in (Kind.NUMBERS, Kind.LABELS)]:
+            self.doubts.append(self.ask.unusable(unusable))
+        self.doubts += self.ask.orders([column for column in items if column.kind is Kind.LABELS])
+        if odd := [column for column in numeric if column.odd and column.kind is Kind.NUMBERS]:
+            self.doubts.append(self.ask.odd_cells(odd))
+        parted = [column for column in numeric if not column.is_whole and "thousands" not in self.given.ignore]
+        if names := [column.name for column in parted if may_hide_thousands(column.tally[0])]:
+            self.doubts.append(self.ask.thousands(names))
+
+    def about_rows(self, screening: Screening) -> None:
+        if screening.zeros and "zeros" not in self.given.drop_rows:
+            self.doubts.append(self.ask.zero_rows(screening.zeros))
+        elif screening.zeros:
+            self.kept[screening.zeros.rows] = False
+            self.notices.append(remarks.dropped(len(screening.zeros.rows), "of zeros"))
+        if len(screening.copies):
+            self.kept[screening.copies] = False
+            if "copies" in self.given.drop_rows:
+                self.notices.append(remarks.dropped(len(screening.copies), "that only copied earlier ones"))
+            else:
+                self.doubts.append(self.ask.copies(screening.copies))
+
+    def about_repeats(self) -> None:
+        if self.named(Role.NESTING):
+            return
+        names = [name for name in self.identifiers if self.role(name) is not Role.GROUP]
+        repeats = [repeat for name in names if (repeat := repeat_of(name, self.cells[name][self.kept]))]
+        adjusted = max((repeat.units for repeat in repeats if self.role(repeat.name) is Role.COVARIATE), default=0)
+        repeats = [repeat for repeat in repeats if repeat.units > adjusted]
+        material = [repeat for repeat in repeats if repeat.repeated >= MATERIAL]
+        if material and "repeats" not in self.given.ignore:
+            self.doubts.append(self.ask.repeats(material))
+        elif repeats:
+            self.notices.append(remarks.taken_as_independent([repeat.name for repeat in repeats]))
+
+    def about_columns(self, screening: Screening) -> int:
+        """Returns how many items the first choices would leave out."""
+        allowed = (Tie.NEAR, Tie.ROUNDED) if "derived" in self.given.ignore else (Tie.NEAR,)
+        derived = [relation for relation in screening.relations if relation.tie not in allowed]
+        near = [relation for relation in screening.relations if relation.tie in allowed]
+        if involved := {name: None for relation in near for name in (*relation.sources, relation.derived)}:
+            self.notices.append(nearly_determined(involved))
+        going = {relation.derived for relation in derived}
+        far = {
+            name: values
+            for name, values in screening.far.items()
+            if self.role(name) is not Role.LEFT_OUT and name not in going
+        }
+        self.doubts += self.ask.far_values(self.columns, far)
+        self.doubts += [self.ask.derived(derived)] if derived else []
+        self.doubts += [self.ask.strangers(screening.strangers.doubtful)] if screening.strangers.doubtful else []
+        if unrelated := [name for name in screening.strangers.unrelated if name not in going]:
+            self.notices.append(remarks.unlike_the_items(unrelated))
+        gappy = [
+            item for item in screening.items if item.name not in going and 2 * item.tally[1].sum() <= len(self.cells)
+        ]
+        if gappy:  # two columns that each have most answers must share a row
+            items = [item for item in screening.items if item.name not in going]
+            doubt = never_together([item.name for item in items], shared_rows(side_by_side(items)))
+            self.doubts += [doubt] if doubt else []
+        return len(going) + len(screening.strangers.doubtful)
+
+    def codebook(self) -> Codebook:
+        entries = {}
+        for name, column in self.columns.items():
+            role, reason = self.role(name), None
+            if role is Role.LEFT_OUT:
+                reason = self.reasons.get(name) or self.given.entry(name).reason or roles.NOT_CHOSEN
+            entries[name] = roles.completed(column, role, reason, self.given.keep_values)
+        book = replace(self.given, columns=entries, levels=(), missing_values=(), keep_values=())
+        labelled = [column for column in self.named(Role.LEFT_OUT) if self.reasons.get(column.name) == roles.OWN_LABELS]
+        used = self.named(Role.ITEM) + self.named(Role.COVARIATE)
+        notices = self.notices + remarks.left_out(book, self.ask.naming) + remarks.of_scales(used)
+        return roles.closed(book, self.doubts, notices, [self.ask.offer(column) for column in labelled])
+
+
+def examine_rows(table: pd.DataFrame, given: Codebook) -> Rows:
+    if len(table) < FEWEST_ROWS or not table.shape[1]:
+        raise DataError(f"The data have {counted(len(table), 'row')} of answers. A network needs many more.")
+    examination = _Examination(table, given)
+    screening = examination.screen()
+    examination.about_cells()
+    going = examination.about_columns(screening)
+    examination.about_rows(screening)
+    examination.about_repeats()
+    book = examination.codebook()
+    count = len(book.items)
+    if count < 2 or count - going > MAX_NODES:
+        book = replace(book, doubts=(node_count(book),))
+    return Rows(book, examination.cells, examination.columns, examination.kept)

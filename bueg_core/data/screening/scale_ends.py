@@ -1,0 +1,44 @@
+"""A code that touches the scale, such as 0 or 6 beside 1 to 5, shows only in who gives it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...compute.arrays import Floats
+from ..columns import Column
+from .glance import Glance
+
+OUT_OF_LINE = 3.5  # standard errors
+FEWEST_CELLS = 10
+SHORTEST_SCALE = 4  # steps, with the code
+
+
+def _is_out_of_line(values: Floats, expected: Floats, end: float, inward: int) -> bool:
+    """Those who give a real end of a scale lie further out on the other items than those who give the next answer."""
+    at_end, beside = values == end, values == end + inward
+    if (
+        min(at_end.sum(), beside.sum()) < FEWEST_CELLS
+        or at_end.sum() > beside.sum() + (values == end + 2 * inward).sum()
+    ):
+        return False
+    outward = -inward * expected
+    end_mean, beside_mean = outward[at_end].mean(), outward[beside].mean()
+    rows = min(at_end.any(axis=1).sum(), at_end.sum()), beside.any(axis=1).sum()  # one row's cells are not independent
+    error = np.sqrt(outward[at_end].var() / rows[0] + outward[beside].var() / rows[1])
+    return bool(beside_mean - end_mean > OUT_OF_LINE * error and end_mean < beside_mean / 2)
+
+
+def codes_at_the_ends(items: Sequence[Column], glance: Glance) -> dict[str, list[float]]:
+    """By column. Items that share an end are judged together."""
+    sharing: dict[tuple[float, int], list[int]] = defaultdict(list)
+    for place, item in enumerate(items):
+        if item.is_rating and item.ends[1] - item.ends[0] >= SHORTEST_SCALE and not item.entry.levels:
+            sharing[item.ends[0], 1].append(place)
+            sharing[item.ends[1], -1].append(place)
+    found = defaultdict(list)
+    for (end, inward), places in sharing.items():
+        if len(places) > 1 and _is_out_of_line(glance.values[:, places], glance.expected[:, places], end, inward):
+            for place in places:
+                found[items[place].name].append(end)
+    return dict(found)
