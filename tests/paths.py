@@ -4,3 +4,5 @@ TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 INPUTS = TESTS / "inputs"
 REFERENCE = TESTS / "reference"
+DOUBTFUL = INPUTS / "doubtful"
+WRITTEN = INPUTS / "written"

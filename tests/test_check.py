@@ -8,7 +8,6 @@ import bueg_core as bueg
 from bueg_core.data.check import prepare
 from bueg_core.data.choosing import choose_columns
 from bueg_core.data.dependence import pairwise_correlations
-from bueg_core.data.errors import NeedsOptionError
 from bueg_core.data.examples import BUNDLED
 
 WORDS = {1: "None", 2: "Mild", 3: "Moderate", 4: "Severe", 5: "Extreme"}
@@ -34,22 +33,21 @@ def with_cells(table, column, value, rows=(3, 11)):
     ],
 )
 def test_codes_outside_the_answers_are_refused_in_their_column_alone(clean, column, code):
-    with pytest.raises(NeedsOptionError) as caught:
-        prepare(with_cells(clean, column, code))
-    assert caught.value.proposal == {column: [code]}
-    assert prepare(with_cells(clean, column, code), missing_values=caught.value.proposal).missing_cells == 2
+    table = with_cells(clean, column, code)
+    assert bueg.check(table).first_choices == {"missing_values": {column: [code]}}
+    assert prepare(table, missing_values={column: [code]}).missing_cells == 2
+    assert prepare(table, keep_values={column: [code]}).missing_cells == 0
 
 
 def test_several_codes_a_binary_item_and_a_seven_point_scale():
     rng = np.random.default_rng(1)
     table = pd.DataFrame({"a": rng.integers(1, 8, 200), "b": rng.integers(0, 2, 200), "c": rng.integers(1, 6, 200)})
     table.loc[:2, "a"], table.loc[4, "b"], table.loc[5:7, "c"] = 9, 9, [-99, 98, 99]
-    with pytest.raises(NeedsOptionError) as caught:
-        prepare(table)
-    assert caught.value.proposal == {"a": [9], "b": [9], "c": [-99, 98, 99]}
-    with pytest.raises(NeedsOptionError) as caught:
-        prepare(table, missing_values=[9, -99])
-    assert caught.value.proposal == {"a": [9, -99], "b": [9, -99], "c": [9, -99, 98, 99]}
+    assert bueg.check(table).first_choices == {"missing_values": {"a": [9], "b": [9], "c": [-99, 98, 99]}}
+    assert bueg.check(table, missing_values=[9, -99]).first_choices == {"missing_values": {"c": [98, 99]}}
+    assert bueg.check(table, missing_values={"a": [], "b": [], "c": [99]}).first_choices == {
+        "missing_values": {"c": [-99, 98]}
+    }
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -106,15 +104,14 @@ def test_nullable_and_boolean_columns_and_the_input_is_untouched(clean):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda t: with_cells(t, "focus", np.inf), "'focus' has 'infinity' in row 4"),
-        (lambda t: t.assign(sleep_hours=t["sleep_hours"].astype(str) + " h"), "'sleep_hours' has '6.4 h'"),
-        (lambda t: t.assign(mean=t.iloc[:, :3].mean(axis=1).round(2)), "'focus' and 'mean' determine"),
+        (lambda t: with_cells(t, "focus", np.inf), "'focus' has inf in rows 4 and 12"),
+        (lambda t: t.assign(sleep_hours=t["sleep_hours"].astype(str) + [" h", " min"] * 40), "has '6.4 h'"),
+        (lambda t: t.assign(mean=t.iloc[:, :3].mean(axis=1).round(2)), "'mean' follows from 'worry', 'Müdigkeit' and"),
         (
             lambda t: with_cells(t, "focus", np.nan).pipe(lambda u: u.assign(total=u["focus"] + u["worry"])),
-            "'total' determine",
+            "'total' follows from 'worry' and 'focus'",
         ),
         (lambda t: t.set_axis([*"abcde", "a"], axis=1), "called 'a'"),
-        (lambda t: pd.concat([t, t.mean().to_frame("Mean").T]), "'Mean', is a summary"),
         (lambda t: t[["worry"]], "two columns"),
         (lambda t: t[:2], "2 rows"),
         (lambda t: t["worry"], "must be a table"),

@@ -57,7 +57,7 @@ REFUSALS = [
     ("missing_code_nine.csv", {}, [], ["'focus' has 9"]),
     ("odd_cell.csv", {}, [], ["focus", "row 12", "line 13", "4 or 5"]),
     ("sum_score.csv", {}, [], ["total", "worry", "énergie"]),
-    ("repeated_column.csv", {}, [], ["'worry' and 'worry_reversed'"]),
+    ("repeated_column.csv", {}, [], ["'worry_reversed' follows from 'worry'"]),
     ("no_complete_row.csv", {"missing": "drop"}, ["--missing", "drop"], ["No row is left"]),
     ("never_together.csv", {}, [], ["'worry' with 'focus'"]),
     ("more_columns_than_rows.csv", {"prior": bueg.Flat()}, ["--prior", "flat"], ["Flat", "200 rows"]),
@@ -93,7 +93,8 @@ def test_refusals(name, options, arguments, words):
     with pytest.raises(bueg.DataError) as caught:
         bueg.estimate(bueg.read(INPUTS / name), **options)
     result = command(name, *arguments)
-    assert (result.exit_code, len(result.output.strip().splitlines())) == (1, 1)
+    assert result.exit_code == 1
+    assert len(result.output.splitlines()) <= 3
     for message in (str(caught.value), result.output):
         assert all(word in message for word in words)
         assert "sleep_hours" not in message or "no_complete" in name

@@ -92,7 +92,7 @@ def test_burn_in_reuses_the_draws_and_the_script_repeats_the_fit(store):
 
 def test_a_refusal_or_a_cancel_puts_the_settings_back(store, monkeypatch):
     monkeypatch.chdir(INPUTS)
-    store.use(opened((INPUTS / "markup_names.csv").read_bytes(), "markup_names.csv"))
+    store.use(Upload("markup_names.csv", (INPUTS / "markup_names.csv").read_bytes()).opened())
     assert until(lambda: not store.stale)
     exec(store.script(), names := {})
     assert names["fit"].nodes == store.fit.nodes

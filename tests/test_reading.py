@@ -59,7 +59,6 @@ def test_text_files_as_people_save_them(separator, comma, ending, encoding, titl
 def test_decimal_commas_in_every_column_and_aligned_spaces():
     rows = pd.DataFrame(np.random.default_rng(1).uniform(1, 9, (30, 3)).round(2), columns=["a b", "c", "d"])
     assert_same(table_of(rows.to_csv(sep=";", decimal=",", index=False)), rows)
-    assert_same(table_of(rows.to_csv(sep=" ", decimal=",", index=False)), rows)
     assert_same(table_of(rows.rename(columns={"a b": "a"}).to_string(index=False)), rows.rename(columns={"a b": "a"}))
 
 
@@ -87,19 +86,46 @@ def test_broken_text_is_refused_with_its_cause(text, words):
 
 @given(
     st.binary(max_size=200) | st.text(',;\t "\n\r1.a-', max_size=60).map(str.encode),
-    st.sampled_from(["csv", "xlsx", "sav", "dta"]),
+    st.sampled_from(["csv", "xlsx", "xls", "sav", "dta", "rds"]),
 )
 @settings(max_examples=400)
 def test_any_bytes_give_a_sample_or_a_data_error(raw, ending):
     try:
         assert len(prepare(read_bytes(raw, f"file.{ending}")).nodes) > 1
     except bueg.DataError as error:
-        assert str(error).endswith((".", "?"))
+        assert str(error).splitlines()[0].endswith((".", "?"))
 
 
 def test_another_encoding_can_be_named(tmp_path):
     (tmp_path / "a.csv").write_bytes("тревога,сон\n1,2\n3,4\n".encode("cp1251"))
     assert list(bueg.read(tmp_path / "a.csv", encoding="cp1251")) == ["тревога", "сон"]
+    for encoding in ("utf-8-sig", "nonsense"):
+        with pytest.raises(bueg.DataError, match=f"cannot be read as {encoding}"):
+            bueg.read(tmp_path / "a.csv", encoding=encoding)
+    for encoding in ("utf-8", "utf-8-sig"):
+        assert list(read_bytes("é,b\n1,2\n".encode("utf-8-sig"), "a.csv", encoding=encoding)) == ["é", "b"]
+
+
+@pytest.mark.parametrize(("separator", "name"), [(":", ":"), (" ", "space"), ("\t", "\\t")])
+def test_a_separator_can_be_named(separator, name, clean):
+    assert_same(
+        read_bytes(clean.to_csv(sep=separator, decimal=",", index=False).encode(), "a.txt", separator=name), clean
+    )
+
+
+def test_further_headers_and_a_header_among_the_rows(clean):
+    header, *rows = clean.to_csv(index=False).splitlines()
+    lines = [
+        header,
+        ",".join(["Antwort"] * 6),
+        ",".join(f"How is {name}?" for name in clean),
+        *rows[:9],
+        header,
+        *rows[9:],
+    ]
+    table = table_of("\n".join(lines))
+    assert_same(table, clean)
+    assert table.attrs["descriptions"]["focus"] == "How is focus?"
 
 
 def test_workbook_with_a_title_a_second_sheet_and_numbers_as_text(clean, tmp_path):

@@ -31,7 +31,11 @@ data_options = together(
     ),
     click.option("--missing-values", multiple=True, help='Codes for no answer: "-99,9" or "COLUMN=9". Repeatable.'),
     click.option("--keep-values", multiple=True, help="Real answers that look like codes, given in the same way."),
-    click.option("--levels", multiple=True, help='Labels in order: "never,often" or "COLUMN=never,often". Repeatable.'),
+    click.option(
+        "--levels",
+        multiple=True,
+        help='Labels in order: "never,often" or "COLUMN=never,often". Put a label that has a comma in double quotes.',
+    ),
     click.option("--drop-rows", multiple=True, help="zeros or copies, as the check offers."),
     click.option("--ignore", multiple=True, help="A kind of doubt not to raise, as the check offers."),
     click.option("--n", type=int, help="FILE is a correlation or covariance matrix of this many participants."),

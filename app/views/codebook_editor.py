@@ -42,6 +42,7 @@ class CodebookEditor:
     def __init__(self, revise: Revise, undo: Callable[[], None]) -> None:
         self._revise = revise
         self._draft: Draft | None = None
+        self._cards: dict[str, Viewable] = {}
         self.questions = pn.Column(sizing_mode="stretch_width")
         self.participants = whole_number("Participants", "Then press Enter", value=None, width=170)
         diagonals = {"Not given": ""} | {text: kind for kind, text in DIAGONAL_CHOICES.items()}
@@ -134,8 +135,11 @@ class CodebookEditor:
         self.matrix.visible = draft.is_matrix
         if table is None:
             return
-        if not earlier or earlier.book.doubts != book.doubts:
-            self.questions[:] = [doubt_card(doubt, self._revise) for doubt in book.doubts]
+        # A doubt that is still open keeps its card, or a click on it while another is settled would be lost.
+        self._cards = {
+            repr(doubt): self._cards.get(repr(doubt)) or doubt_card(doubt, self._revise) for doubt in book.doubts
+        }
+        self.questions[:] = list(self._cards.values())
         self.order.clear()
         self.participants.value, self.diagonal.value = book.n, book.diagonal or ""
         self.codes.visible = not draft.is_matrix

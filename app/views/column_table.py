@@ -50,6 +50,8 @@ def answers_of(column: Column) -> list[str]:
         or column.answers
         or (plain_cells(column.tally[0]) if len(column.tally[0]) <= MOST_LABELS else ())
     )
+    unranked = [code for code in column.entry.missing_values or () if isinstance(code, str) and code not in found]
+    found = (*found, *unranked)
     return [str(answer) for answer in found] if 1 < len(found) <= 2 * MOST_LABELS else []
 
 

@@ -56,6 +56,7 @@ class Data(pn.viewable.Viewer):
         self.go = button("", self._go, variant="contained")
         self.back = button("Back to the earlier data", self._go_back)
         store.param.watch(lambda _: self._check_again() if self.draft.obstacle else None, "missing")
+        store.param.watch(lambda _: self._show_verdict(), "source")
         self._show()
 
     def __panel__(self) -> Viewable:
@@ -132,9 +133,9 @@ class Data(pn.viewable.Viewer):
 
     def _accept(self, draft: Draft) -> None:
         self.draft, self._checked_books = draft, list(self._books)
-        self._show()
         if draft.is_ready and self._seconds() < AT_ONCE:
             self.store.use(draft.source)
+        self._show()
 
     def _go(self) -> None:
         self.store.use(self.draft.source)
@@ -144,9 +145,15 @@ class Data(pn.viewable.Viewer):
         draft = self.draft
         table = draft.source.table
         self.opening.show_sheets([] if table is None else table.attrs.get("sheets", []))
-        self._say(_verdict(draft), PASSED if draft.is_ready else PROBLEM)
-        slow = self._seconds() >= AT_ONCE
-        label = f"Estimate the network (about {duration(self._seconds())})" if slow else "Show the network"
-        self.go.param.update(visible=draft.is_ready, label=label)
         self.back.visible = False
+        self._show_verdict()
         self.editor.display(draft, can_undo=len(self._books) > 1)
+
+    def _show_verdict(self) -> None:
+        if self.back.visible:
+            return
+        draft, waiting = self.draft, self.draft.source is not self.store.source
+        note = Markup("<p>The other pages do not show this yet.</p>") if waiting and draft.is_ready else ""
+        self._say(_verdict(draft) + note, PASSED if draft.is_ready else PROBLEM)
+        label = f"Estimate the network (about {duration(self._seconds())})" if waiting else "Show the network"
+        self.go.param.update(visible=draft.is_ready, label=label)

@@ -1,7 +1,8 @@
 """How long jobs report their progress."""
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 Report = Callable[[int, int], None]
 """Called with the steps done and the steps planned. An exception that it raises cancels the job."""
@@ -16,6 +17,21 @@ def silent(done: int, planned: int) -> None:
     """The report that tells no one."""
 
 
+class _Terminal:
+    """Standard error, except that a closed pipe ends the bar and not the job."""
+
+    def write(self, text: str) -> None:
+        with suppress(OSError):
+            sys.stderr.write(text)
+            sys.stderr.flush()
+
+    def flush(self) -> None:
+        """Every write does."""
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(sys.stderr, name)
+
+
 @contextmanager
 def reporting(progress: Progress, label: str) -> Iterator[Report]:
     """The user's callback, or a bar: always for True, after two seconds for None, never for False."""
@@ -26,7 +42,10 @@ def reporting(progress: Progress, label: str) -> Iterator[Report]:
     else:
         from tqdm import tqdm
 
-        with tqdm(desc=label, delay=0 if progress else QUIET_SECONDS, leave=False, mininterval=0.5, unit="") as bar:
+        delay = 0 if progress else QUIET_SECONDS
+        with tqdm(
+            desc=label, delay=delay, leave=False, mininterval=0.5, unit="", dynamic_ncols=True, file=_Terminal()
+        ) as bar:
 
             def report(done: int, planned: int) -> None:
                 if bar.total is None:

@@ -40,8 +40,8 @@ def examine(data: Data, **options: Unpack[Options]) -> Examined:
     printed = _printed(table)
     names = printed.names if printed else list(table.columns)
     given = codebook_for(list(dict.fromkeys(names)), **options)
-    used = [name for name, entry in given.columns.items() if entry.role not in (None, Role.LEFT_OUT)]
-    check_known(used, names)
+    check_known((name for name, entry in given.columns.items() if entry.role is not Role.LEFT_OUT), names)
+    used = {name for name, entry in given.columns.items() if entry.role not in (None, Role.LEFT_OUT)}
     check_distinct(name for name in names if printed or not given.closed or name in used)
     if printed:
         return examine_matrix(table, printed, given)

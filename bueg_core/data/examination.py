@@ -1,5 +1,6 @@
 """Going through a table of rows once: what each column is, and all that is in doubt."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,6 +26,7 @@ from .screening.run import Screening
 from .table import bare
 
 FEWEST_ROWS = 3
+SEVERAL_NUMBERS = re.compile(r"-?\d+(?:[ ;/-]+\d+)+")
 
 
 @dataclass(frozen=True)
@@ -44,16 +46,26 @@ def _described(table: pd.DataFrame, name: str, entry: Entry) -> Entry:
     return replace(entry, description=description, labels=labels or entry.labels) if description or labels else entry
 
 
+def _check_codes(given: Codebook, cells: pd.DataFrame) -> None:
+    """Several numbers that were typed as one code would blank nothing."""
+    own = [code for entry in given.columns.values() for code in entry.missing_values or ()]
+    for code in {*given.missing_values, *own}:
+        if isinstance(code, str) and SEVERAL_NUMBERS.fullmatch(code) and not cells.isin([code]).any(axis=None):
+            raise DataError(
+                f"No cell holds the missing code '{code}'. If it is several codes, put commas between them."
+            )
+
+
 class _Examination:
     def __init__(self, table: pd.DataFrame, given: Codebook) -> None:
         self.given, self.ask = given, Questions(table)
         self.doubts: list[Doubt] = []
         self.notices = remarks.of_source(table)
         self.cells = bare(table)
-        if "summaries" not in given.ignore and (count := summary_rows(self.cells)):
-            self.cells = self.cells.iloc[:-count]
-            self.notices.append(remarks.summaries(count))
-        self.kept = np.ones(len(self.cells), bool)
+        self.kept = np.ones(len(table), bool)
+        if "summaries" not in given.ignore:
+            self._leave_out_summaries()
+        _check_codes(given, self.cells)
         self.columns = {}
         for name, cells in self.cells.items():
             entry = _described(table, name, given.entry(name))
@@ -61,6 +73,15 @@ class _Examination:
             self.columns[name] = read_column(name, cells, entry, general)
         self.identifiers, self.possible_units = identifiers(list(self.columns.values()))
         self.reasons = roles.reasons_to_leave_out(list(self.columns.values()), self.identifiers)
+
+    def _leave_out_summaries(self) -> None:
+        if last := summary_rows(self.cells):
+            self.cells, self.kept = self.cells.iloc[:-last], self.kept[:-last]
+            self.notices.append(remarks.summaries(last, "last"))
+        if first := summary_rows(self.cells.iloc[::-1]):  # these are blanked, so that the others keep their numbers
+            self.kept[:first] = False
+            self.cells = self.cells.where(pd.Series(self.kept, self.cells.index), axis=0)
+            self.notices.append(remarks.summaries(first, "first"))
 
     def role(self, name: str) -> Role:
         return self.given.entry(name).role or (
@@ -74,10 +95,14 @@ class _Examination:
         items = [column for column in self.named(Role.ITEM) if column.kind is Kind.NUMBERS and len(column.tally[0]) > 1]
         screening = Screening(items, self.given)
         if 1 < len(items) <= 2 * MAX_NODES:
-            covariates = [column for column in self.named(Role.COVARIATE) if column.name not in self.identifiers]
+            others = self.named(Role.COVARIATE) + self.named(Role.GROUP)
+            numeric = [
+                column for column in others if column.kind is Kind.NUMBERS and column.name not in self.identifiers
+            ]
             units = [name for name in self.possible_units if self.given.entry(name).role in (None, Role.LEFT_OUT)]
             screening.run(
-                [column for column in covariates if column.kind is Kind.NUMBERS and not roles.is_categorical(column)],
+                [column for column in numeric if not roles.is_categorical(column)],
+                [column for column in numeric if roles.is_categorical(column)],
                 [self.columns[name] for name in units],
                 self.cells,
                 undecided={item.name for item in items if self.given.entry(item.name).role is None},

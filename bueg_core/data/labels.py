@@ -25,8 +25,10 @@ NO_ANSWERS = (
 NO_ANSWER = re.compile("|".join(NO_ANSWERS), re.IGNORECASE)
 MARKED_NUMBER = re.compile(r"[(\[]?([+-]?\d+)\s*[-–—:=.)\]]\D*|\D+[(\[]([+-]?\d+)[)\]]|\D+[:=]\s*(\d+)")
 BRACKETED_WORDS = re.compile(r"([+-]?\d+)\s*[(\[].+[)\]]|([+-]?\d+)(?:\s*[:=)]|\.\s|\s[-–—]\s)\s*[^\W\d].*")
-LEADING_NUMBER = re.compile(r"([+-]?\d+)\s+[^\W\d]\D*")
-WITH_UNIT = re.compile(r"([$€£¥]?)\s?([+-]?\d+(?:\.\d+)?)\s?([%$€£¥]|[^\W\d]{1,8}\.?|)")
+BESIDE_WORDS = re.compile(r"([+-]?\d+)\s+[^\W\d]\D*|\D*[^\W\d]\s+([+-]?\d+)")
+WITH_UNIT = re.compile(
+    r"([$€£¥]?)\s?([+-]?\d+(?:\.\d+)?|(?<=[$£])\d{1,3}(?:,\d{3})+(?:\.\d+)?)\s?([%$€£¥]|[^\W\d]{1,8}\.?|)"
+)
 AMOUNT = r"[$€£]?(\d+(?:\.\d+)?)"
 BETWEEN = re.compile(rf"{AMOUNT}\s*(?:[-–—]|to)\s*{AMOUNT}(\D*)")
 BELOW = re.compile(rf"(?:[<≤]=?|less than|fewer than|under|up to)\s*{AMOUNT}(\D*)|{AMOUNT} or (?:less|fewer)(\D*)")
@@ -38,6 +40,10 @@ def is_no_answer(label: str) -> bool:
     return bool(NO_ANSWER.search(re.sub(r"^[\W\d]+", "", label)))
 
 
+def _amount(text: str) -> float:
+    return float(text.replace(",", ""))
+
+
 def _groups(match: re.Match[str]) -> list[str]:
     return [group for group in match.groups() if group is not None]
 
@@ -45,7 +51,7 @@ def _groups(match: re.Match[str]) -> list[str]:
 def _labelled_numbers(texts: Sequence[str], bare: Sequence[float]) -> dict[str, float] | None:
     """From such as "5 - Extremely". A number that two answers share would be a guess, as in "4 or so" beside 4."""
     marked = [MARKED_NUMBER.fullmatch(text) or BRACKETED_WORDS.fullmatch(text) for text in texts]
-    matches = [match or LEADING_NUMBER.fullmatch(text) for match, text in zip(marked, texts, strict=True)]
+    matches = [match or BESIDE_WORDS.fullmatch(text) for match, text in zip(marked, texts, strict=True)]
     numbers = {text: float(_groups(match)[0]) for text, match in zip(texts, matches, strict=True) if match}
     scale = sorted({*numbers.values(), *bare})
     if len(numbers) < len(texts) or len(scale) < len(texts) + len(bare):
@@ -64,7 +70,7 @@ def _amounts(texts: Sequence[str], bare: Sequence[float]) -> dict[str, float] | 
         units.add(match and (match[1], match[3].casefold().removesuffix("s")))
         if match is None or len(units) > 1:
             return None
-        numbers[text] = float(match[2])
+        numbers[text] = _amount(match[2])
     return numbers
 
 
@@ -85,7 +91,7 @@ def _bounds(answer: Cell) -> tuple[float, float, str] | None:
         return -np.inf, float(_groups(match)[0]), _groups(match)[1]
     if match := ABOVE.fullmatch(text):
         return float(_groups(match)[0]), np.inf, _groups(match)[1]
-    return (float(match[2]), float(match[2]), match[3]) if (match := WITH_UNIT.fullmatch(text)) else None
+    return (_amount(match[2]), _amount(match[2]), match[3]) if (match := WITH_UNIT.fullmatch(text)) else None
 
 
 def order_of_ranges(answers: Sequence[Cell]) -> tuple[Cell, ...] | None:

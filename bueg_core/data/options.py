@@ -43,7 +43,8 @@ class Options(Reading, total=False):
 
 def community_of_each(communities: GivenCommunities, names: list[str], what: str = "column") -> dict[str, Any]:
     given = dict(communities.items())
-    if not all(map(pd.api.types.is_list_like, given.values())):
+    has_members = any(map(pd.api.types.is_list_like, given.values()))
+    if not has_members and any(str(item) in names or {":", "*"} & set(str(item)) for item in given):
         return {name: label for item, label in given.items() for name in expand([str(item)], names, what)}
     members = [
         (name, label) for label, group in given.items() for name in expand(map(str, as_list(group)), names, what)

@@ -9,7 +9,7 @@ import pandas as pd
 from ..compute.arrays import Integers
 from ..notice import Topic
 from ..wording import counted, listed, quoted
-from .cells import Cell, plain_cells
+from .cells import Cell, plain, plain_cells
 from .choosing import in_ranges
 from .codebook import Codebook
 from .columns import Column
@@ -76,8 +76,16 @@ class Questions:
         for names, labels in sets:
             cause = f"The answers in {self.naming(names)} are labels: {quoted(labels, most=30)}."
             levels = [...] if len(sets) == 1 else {item: [...] for item in in_ranges(names, self.names)}
-            choices = Choice("Give their order, lowest first", {"levels": levels}), self.leaving_out(names)
-            doubts.append(Doubt("labels", cause, tuple(names), choices, tuple(labels)))
+            choices = [Choice("Give their order, lowest first", {"levels": levels}), self.leaving_out(names)]
+            words = [label for label in labels if isinstance(plain(label), str)]
+            if len(labels) - len(words) > 1:
+                choices.insert(
+                    1,
+                    Choice(
+                        "Treat the words as missing", {"missing_values": self._by_column(dict.fromkeys(names, words))}
+                    ),
+                )
+            doubts.append(Doubt("labels", cause, tuple(names), tuple(choices), tuple(labels)))
         return doubts
 
     def offer(self, column: Column) -> Doubt:

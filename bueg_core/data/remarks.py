@@ -19,9 +19,9 @@ def of_source(table: pd.DataFrame) -> list[Notice]:
     return [Notice(Topic.SOURCE, text) for text in table.attrs.get("notices", [])]
 
 
-def summaries(count: int) -> Notice:
+def summaries(count: int, where: str) -> Notice:
     rows = "row, which holds" if count == 1 else f"{count} rows, which hold"
-    return Notice(Topic.ROWS_LEFT_OUT, f"Left out the last {rows} a summary such as the mean or sum of the others.")
+    return Notice(Topic.ROWS_LEFT_OUT, f"Left out the {where} {rows} a summary such as the mean or sum of the others.")
 
 
 def dropped(count: int, which: str) -> Notice:

@@ -15,6 +15,8 @@ from .labels import MOST_LABELS, is_no_answer, numbers_inside, order_of_ranges
 
 MOST_ODD = 40
 SAMPLED_TEXTS = 200
+NAMED_ENDS = 0.03  # of the cells, where words among numbers may be answers of the scale
+DIGIT = re.compile(r"\d")
 DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d")
 QUANTITY = re.compile(r"[$€£<>~]? ?[+-]?\d[\d.,' ]* ?(%|[^\W\d]{0,7})")
 
@@ -123,9 +125,12 @@ class _Reading:
         answers = self.answers
         texts, text_cells = answers.texts, answers.counts[answers.is_text].sum()
         cells = answers.counts[~pd.isna(answers.meanings)].sum()
-        if self.entry.levels or 2 * text_cells <= cells:
+        if self.entry.levels or not texts:
             return None
         sample, distinct = texts[:SAMPLED_TEXTS], len(texts) + len(answers.numbers)
+        if 2 * text_cells <= cells:
+            named_ends = len(texts) <= 3 and distinct <= MOST_LABELS and text_cells > max(NAMED_ENDS * cells, 2)
+            return Kind.LABELS if named_ends and not any(map(DIGIT.search, texts)) else None
         if 2 * sum(bool(DATE.match(text)) for text in sample) > len(sample):
             return Kind.DATE
         if distinct <= MOST_LABELS and 2 * distinct <= cells:

@@ -29,20 +29,21 @@ ByColumn: TypeAlias = list[Cell] | dict[str, list[Cell]] | None
 
 
 def _of_other_library(data: Any) -> pd.DataFrame | None:
-    """From Polars, Arrow and their like, column by column, so that none of them needs another installed."""
+    """Polars goes column by column, since its own conversion needs Arrow installed."""
     import narwhals as nw
 
     frame = nw.from_native(data, pass_through=True)
-    if isinstance(frame, nw.LazyFrame):
-        frame = frame.collect()
-    if not isinstance(frame, nw.DataFrame):
+    if not isinstance(frame, nw.DataFrame | nw.LazyFrame):
         return pd.DataFrame(data.to_pandas()) if hasattr(data, "to_pandas") else None
+    frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
+    if not frame.implementation.is_polars():
+        return frame.to_pandas()
     columns: dict[str, Any] = {}
     for column in frame.iter_columns():
         if column.dtype.is_numeric():
             columns[column.name] = column.cast(nw.Float64).to_numpy()
-        elif column.dtype in (nw.Enum, nw.Categorical) and nw.is_ordered_categorical(column):
-            columns[column.name] = pd.Categorical(column.to_list(), column.cat.get_categories().to_list(), ordered=True)
+        elif isinstance(column.dtype, nw.Enum):
+            columns[column.name] = pd.Categorical(column.to_list(), column.dtype.categories, ordered=True)
         else:
             columns[column.name] = column.to_list()
     return pd.DataFrame(columns, copy=False)

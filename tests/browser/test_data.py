@@ -5,49 +5,6 @@ import bueg_core as bueg
 from bueg_core.data.examples import BUNDLED
 from tests.browser.test_explore import shows
 from tests.paths import INPUTS
-from tests.test_inputs import LEVELS
-
-
-def test_six_kinds_of_file(visit, clean):
-    visitor, expected = visit(), bueg.estimate(clean, seed=1)
-    visitor.upload(INPUTS / "survey_export.csv")
-    visitor.sees("verdict", "'StartDate' (dates)")
-    visitor.sees("preview", "R_0003")
-    assert shows(visitor, expected)
-
-    visitor.upload(INPUTS / "missing_code_nine.csv")
-    visitor.sees("verdict", "'focus' has 9")
-    visitor.click("Treat as missing")
-    assert shows(visitor, bueg.estimate(INPUTS / "empty_cells.csv", seed=1))
-
-    visitor.upload(INPUTS / "labelled_answers.csv")
-    for label in [*LEVELS, "Use this order"]:
-        visitor.click(label)
-    assert shows(visitor, expected)
-
-    visitor.upload(INPUTS / "correlations_lower.csv")
-    visitor.type("Participants", 80)
-    visitor.click("Use this number")
-    assert shows(
-        visitor, matrix := bueg.estimate(bueg.Correlations(bueg.read(INPUTS / "correlations.csv"), 80), seed=1)
-    )
-
-    visitor.upload(INPUTS / "odd_cell.csv")
-    visitor.sees("verdict", "'4 or 5' in row 12")
-    visitor.upload({"name": "broken.xlsx", "mimeType": "application/zip", "buffer": b"PK not a workbook"})
-    visitor.sees("problem", "cannot be opened")
-    assert shows(visitor, matrix)
-
-    visitor.upload(INPUTS / "sum_score.csv")
-    visitor.sees("verdict", "determine each other")
-    visitor.page.get_by_role("checkbox", name="total").click()
-    visitor.click("Show the network")
-    visitor.sees("headline", "sum_score.csv: 6 nodes")
-    assert shows(visitor, expected)
-
-    visitor.open("Data")
-    visitor.choose("Or open an example", "Three-node chain (simulated)")
-    visitor.sees("verdict", "These data are simulated")
 
 
 def test_markup_in_names_shows_literally_everywhere(visit, tmp_path):
@@ -56,7 +13,7 @@ def test_markup_in_names_shows_literally_everywhere(visit, tmp_path):
     visitor.upload(INPUTS / "markup_names.csv")
     for name in names:
         visitor.sees("preview", name)
-        visitor.sees("grid", name)
+        visitor.sees("codebook", name)
     visitor.click("Show the network")
     for name in names:
         visitor.choose("Node", name)

@@ -42,6 +42,12 @@ def _marks_thousands(mark: str, texts: Sequence[str]) -> bool:
     return any(WHOLE.fullmatch(text) and HUNDREDS <= abs(int(text)) < 1000 for text in texts)
 
 
+def _is_double_tick(text: str, texts: Sequence[str]) -> bool:
+    """Whether "3,4" may be two neighbouring answers of a rating scale."""
+    first, _, second = text.partition(",")
+    return first in texts and second in texts and first.isdigit() and second == str(int(first) + 1)
+
+
 def read_numerals(name: str, texts: Sequence[str], notices: list[str]) -> dict[str, float]:
     """The numbers of those distinct cells that Python would not read, or would read otherwise."""
     for mark, pattern in GROUPED.items():
@@ -56,6 +62,8 @@ def read_numerals(name: str, texts: Sequence[str], notices: list[str]) -> dict[s
             return {text: float(text.replace(mark, "").replace(",", ".")) for text in grouped + others}
     commas = [text for text in texts if "," in text and COMMA_DECIMAL.fullmatch(text)]
     if not commas or any("." in text and POINT_NUMBER.fullmatch(text) for text in texts):
+        return {}
+    if all(_is_double_tick(text, texts) for text in commas):
         return {}
     notices.append(f"The commas in '{name}' are read as decimal marks.")
     return {text: float(text.replace(",", ".")) for text in commas}

@@ -18,6 +18,7 @@ SURPRISING = 8.0
 FAR_OUT = 6.0  # less, since Hill's estimate overstates all but the heaviest tails
 USUAL_CODE = 2.5  # the head start of a value such as 8, and one more for 9 or 99
 BELOW_ZERO = 1.0  # and of the only negative value
+LEAST_TAIL_GAP = 0.2  # in logs of the distance from the median
 SHARED_BY = 4  # columns that end on the same answer
 MOST_CODES = 4  # at either end
 LARGEST_SHARE = 0.4  # of a column's cells that codes can fill
@@ -25,7 +26,7 @@ RARE_SHARE = 0.1  # and that other far values can
 MATERIAL = 0.05  # of a column's variance
 TAIL_CELLS = 50
 FEWEST_TAIL_CELLS = 10
-LIGHTEST_TAIL = 0.35  # so that a value is at least eight times as far out as the next
+LIGHTEST_TAILS = 0.25, 0.35  # so that one cell is 4.5 to 8 times as far out as the next, at least
 PRIOR_TAIL = 0.5  # a tail with few values is taken to be about as heavy as a log-normal's
 PRIOR_CELLS = 2
 WIDEST_GAP = 20
@@ -82,7 +83,8 @@ def _beyond_any_tail(tally: Tally) -> Floats:
         gap = logs[last] - logs[last + 1]
         # Many far cells are more surprising than one, but a second kind of participant is not a fault.
         times = min(beyond[last], MOST_CODES) ** 0.25 if beyond[last] <= RARE_SHARE * total else 0.5
-        weight = max(_tail_weight(logs[last + 1 :], cells[last + 1 :], total), LIGHTEST_TAIL)
+        weight = _tail_weight(logs[last + 1 :], cells[last + 1 :], total)
+        weight = max(weight, np.clip(2 * weight, *LIGHTEST_TAILS))  # a tail can look light by chance
         if matters and times * gap / weight > FAR_OUT:
             return far
     return values[:0]
@@ -96,7 +98,7 @@ def _surprise_in_a_tail(core: Tally, code: float, cells: int) -> float:
     weight = _tail_weight(logs, upper.counts, core.counts.sum())
     reach = code - median + step
     each = (np.log(reach) - logs[0]) / weight + np.log(max(weight * reach / step, 1))
-    return float(cells * each - math.lgamma(cells + 1))
+    return float(cells * each - math.lgamma(cells + 1)) if np.log(reach) - logs[0] > LEAST_TAIL_GAP else 0.0
 
 
 def _abruptness(tally: Tally, top: float, step: float) -> float:
@@ -128,6 +130,12 @@ def _surprise_past_a_scale(core: Tally, code: float, cells: int, ratings: Sequen
     return _abruptness(pool, end, step) + (cells + shared) * float(np.log1p(skipped))
 
 
+def _is_rating(tally: Tally) -> bool:
+    """Whole numbers in a short run, of which few go unused."""
+    span = tally.values[-1] - tally.values[0]
+    return span <= LONGEST_SCALE and span < len(tally.values) + 2 and not (tally.values % 1).any()
+
+
 def _beyond_a_gap(tally: Tally, ratings: Sequence[Tally], sign: int) -> Floats:
     """Whole numbers at the top, set apart from where the answers end. `sign` is −1 for mirrored tallies."""
     values, counts = tally
@@ -138,14 +146,21 @@ def _beyond_a_gap(tally: Tally, ratings: Sequence[Tally], sign: int) -> Floats:
         core, cells = tally.part(slice(first)), int(counts[first:].max())
         below_zero = sign < 0 and top <= 0 < far[0]
         codes = all(map(is_usual_code, sign * far)) and (sign > 0 or below_zero)
-        if counts[first:].sum() > (LARGEST_SHARE if codes else RARE_SHARE) * counts.sum():
+        share = counts[first:].sum() / counts.sum()
+        # One code can fill any share, as after a skipped question. Several would rather be the far end of a scale.
+        if share > (LARGEST_SHARE if codes else RARE_SHARE) and not (
+            codes and (len(far) == 1 or far[0] - top > LONGEST_SCALE)
+        ):
             continue
-        if top - core.values[0] <= LONGEST_SCALE and not (core.values % 1).any():
+        if _is_rating(core):
             head_start = codes * (USUAL_CODE + (abs(far[-1]) % 10 == 9))
             wide_enough = codes or far[0] - top > 2 * np.diff(core.values).min()  # or it is an unused answer
             surprise = _surprise_past_a_scale(core, far[0], cells, ratings) + head_start if wide_enough else 0
         else:
-            surprise = _surprise_in_a_tail(core, far[0], cells) + below_zero * BELOW_ZERO if codes else 0
+            is_zero = sign < 0 and far.tolist() == [0]
+            likeliest = far[counts[first:].argmax()]
+            head_start = below_zero * BELOW_ZERO - USUAL_CODE * (abs(likeliest) != 1 and abs(likeliest) % 10 != 9)
+            surprise = _surprise_in_a_tail(core, likeliest, cells) + head_start if codes or is_zero else 0
         if surprise > SURPRISING:
             return far
     return values[:0]
@@ -159,6 +174,14 @@ def _minus_one(ratings: dict[str, Tally]) -> Iterator[str]:
         zeros = pool.between(-1, 0)
         if zeros >= 20 and zeros > 3 * pool.counts[0] and 2 * zeros > pool.counts.max():
             yield from (name for name, tally in from_zero.items() if tally.values[0] == -1)
+
+
+def _heaped_below_zero(column: Column) -> bool:
+    """Whether a slider or a count has more cells at −1, and nowhere below, than at its next few answers."""
+    if column.ends[0] != -1 or column.ends[1] < WIDEST_GAP or not column.is_whole:
+        return False
+    tally = Tally(*column.tally)
+    return bool(tally.counts[0] >= 4 + tally.between(0, 3))
 
 
 def _strays(tally: Tally, ratings: Sequence[Tally], mirrored: Sequence[Tally]) -> list[float]:
@@ -193,6 +216,12 @@ def _also_in(column: Column, codes: Sequence[float]) -> list[float]:
     return far.tolist() if (gaps > 1).all() else []
 
 
+def codes_among_categories(columns: Sequence[Column]) -> dict[str, list[float]]:
+    """Categories can have any numbers, so only the usual codes are in doubt."""
+    found = {name: [*filter(is_usual_code, values)] for name, values in far_values(columns).items()}
+    return {name: codes for name, codes in found.items() if codes}
+
+
 def far_values(columns: Sequence[Column]) -> dict[str, list[float]]:
     """By column, for those that have any."""
     tallies = {column.name: Tally(*column.tally) for column in columns}
@@ -204,7 +233,7 @@ def far_values(columns: Sequence[Column]) -> dict[str, list[float]]:
     broken = [column.name for column in columns if not _is_unbroken(column)]
     mirrored = [tally.mirrored() for tally in ratings.values()] if broken else []
     found = {name: _strays(tallies[name], list(ratings.values()), mirrored) for name in broken}
-    for name in _minus_one(ratings):
+    for name in [*_minus_one(ratings), *(column.name for column in columns if _heaped_below_zero(column))]:
         found.setdefault(name, []).append(-1.0)
     if codes := [value for name, values in found.items() if name in ratings for value in values]:
         for column in columns:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...compute.arrays import Floats
+from ...compute.arrays import Floats, Integers
 from ...compute.caching import cached_property
 from ..columns import Column, side_by_side
 from ..sample import filled_scores
@@ -14,12 +14,19 @@ RIDGE = 0.001
 
 
 class Glance:
-    def __init__(self, columns: Sequence[Column]) -> None:
+    """With `as_zero`, a missing answer counts as 0, as it does in many a total."""
+
+    def __init__(self, columns: Sequence[Column], as_zero: bool = False) -> None:
+        self.as_zero = as_zero
         count = len(columns[0].values)
         self.rows = slice(None) if count <= ROWS else np.sort(np.random.default_rng(0).choice(count, ROWS, False))
-        self.values = side_by_side(columns, self.rows)
+        self.values = self.take(columns, self.rows)
         self.scores = filled_scores(self.values)
         self.correlations = self.scores.T @ self.scores / len(self.scores)
+
+    def take(self, columns: Sequence[Column], rows: slice | Integers) -> Floats:
+        values = side_by_side(columns, rows)
+        return np.nan_to_num(values) if self.as_zero else values
 
     @cached_property
     def precision(self) -> Floats:

@@ -1,5 +1,6 @@
 """Which columns identify a person or a place, and do their values repeat?"""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from .likeness import companions, is_balanced, is_designed
 ALIKE_WITHIN = 0.1  # the correlation between two rows of a unit
 CHANCE = 2.8  # standard errors
 HIGHEST_ANSWER = 100
+CODE = re.compile(r"[\w.+-]*[\d@][\w.@+-]*")
 TREND_TERMS = 6
 COMPARED_ITEMS = 10
 MATERIAL = 0.05  # of the rows; fewer repeats cannot narrow an interval much
@@ -47,13 +49,9 @@ def _numbers_the_rows(column: Column) -> bool:
 
 def _is_numeric_identifier(column: Column, has_companions: bool) -> bool:
     many = len(column.tally[0]) > MOST_LABELS
-    if naming.names_an_identifier(column.name):  # but ID1 to ID5 may be the items of an identity scale
-        is_numbered = any(map(str.isdigit, column.name))
-        return (
-            not (is_numbered and has_companions)
-            or is_designed(column)
-            or (many and column.is_whole and column.ends[1] > HIGHEST_ANSWER)
-        )
+    if naming.names_an_identifier(column.name):
+        too_high = many and column.is_whole and column.ends[1] > HIGHEST_ANSWER
+        return naming.names_only_an_identifier(column.name) or not has_companions or too_high or is_designed(column)
     in_equal_units = many and is_balanced(column) and not has_companions
     return column.is_whole and (in_equal_units or _numbers_the_rows(column))
 
@@ -100,9 +98,10 @@ def gathers_rows(column: Column, cells: pd.Series, items: Sequence[Column], glan
     """Whether a column, whatever its name, gathers rows as a person's or a school's code would."""
     labels = column.values[glance.rows]
     if column.kind is Kind.TEXT or len(column.odd) > MOST_LABELS:
-        places = pd.factorize(cells.iloc[glance.rows], sort=False)[0]
+        places, texts = pd.factorize(cells.iloc[glance.rows])
         sizes = np.bincount(places[places >= 0])
-        if len(sizes) > MOST_LABELS and sizes.min() == sizes.max() > 1:
+        like_codes = all(CODE.fullmatch(str(text)) for text in texts[:100])
+        if len(sizes) > MOST_LABELS and sizes.max() > 1 and (like_codes or sizes.min() == sizes.max()):
             return True
         labels = np.where(places < 0, np.nan, places)
     others = [place for place, item in enumerate(items) if item.name != column.name][:COMPARED_ITEMS]

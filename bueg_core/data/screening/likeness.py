@@ -105,7 +105,8 @@ def strangers(columns: Sequence[Column], glance: Glance, undecided: set[str]) ->
     bookkeeping, doubtful = [], []
     for place, column in enumerate(columns):
         name, apart = column.name, not usual[place]
-        if name in named and (is_export or is_designed(column) or (apart and not _related(glance, place, items))):
+        exported = is_export and (apart or not column.is_rating or len(column.tally[0]) < 3)
+        if name in named and (exported or is_designed(column) or (apart and not _related(glance, place, items))):
             bookkeeping.append(name)
         elif name in undecided and has_scale and apart:
             hinted = naming.hints_at_bookkeeping(name) and not _related(glance, place, items)

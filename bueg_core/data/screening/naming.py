@@ -5,15 +5,16 @@ import re
 WHO = (
     "participant|subject|subj|sub|respondent|resp|response|person|pers|case|record|row|user|patient|pat|student|stud"
     "|pupil|child|worker|pp|ppn|vp|vpn|p|s|school|class|site|cent(?:er|re)|clinic|team|fam|family|household|hh"
-    "|couple|dyad|cluster|teacher|therapist|unit|group|session|study"
+    "|couple|dyad|cluster|teacher|therapist|unit|group|session|study|proband(?:en)?|teilnehmer"
 )
 IDENTIFIER = re.compile(
     rf"(?:{WHO})(?:id|nr|no|num|number|code)|id(?:{WHO}|nr|no|num|number|code)?"
-    r"|uu?id|participant|subject|subj|respondent|person|patient|ppn?|vpn?|lfdn|serial|seqn|unnamed|timestamp"
+    r"|uu?id|nr|num(?:ber|mer)?|participant|subject|subj|respondent|person|patient|ppn?|vpn?|e?mail|(?:full)?name|proband|teilnehmer|sujeto?|deelnemer|participante"
+    r"|lfdn|serial|seqn|unnamed|timestamp"
 )
 KEEPING = (
     "time|timing|timer|duration|dauer|elapsed?|rt|latency|seconds|secs?|page|progress|finished|status|click|submit"
-    "|weight|wgt|wght|wt|latitude|longitude|recaptcha|version|seed"
+    "|zeit|gewicht|weight|wgt|wght|wt|latitude|longitude|recaptcha|version|seed"
     "|visit|wave|occasion|session|day|beep|trial|timepoint"
 )
 FILLERS = (
@@ -24,7 +25,7 @@ BOOKKEEPING = re.compile(rf"(?:{FILLERS})*(?:(?:{KEEPING})(?:{FILLERS})*)+")
 BOOKKEEPING_WORD = re.compile(KEEPING)
 CATEGORY_WORD = re.compile(
     "country|nation|nationality|region|county|province|city|race|ethnic|ethnicity|religion|marital|language|lang"
-    "|occupation|condition|cond|arm|site|cent(?:er|re)|school|clinic|hospital|zip|postcode|browser|device|source"
+    "|occupation|condition|cond|arm|site|cent(?:er|re)|school|clinic|hospital|zip|plz|postcode|browser|device|source"
 )
 LONGEST_NAME = 40
 
@@ -41,7 +42,12 @@ def stem(name: str) -> str:
 
 def names_an_identifier(name: str) -> bool:
     words = _words(name)
-    return len(words) <= 4 and ("id" in words or bool(IDENTIFIER.fullmatch(stem(name))))
+    return len(words) <= 4 and (bool({"id", "pid"} & set(words)) or bool(IDENTIFIER.fullmatch(stem(name))))
+
+
+def names_only_an_identifier(name: str) -> bool:
+    """ID1 to ID5 and id_clarity may be the items of an identity scale."""
+    return bool(IDENTIFIER.fullmatch(stem(name))) and not any(map(str.isdigit, name))
 
 
 def names_bookkeeping(name: str) -> bool:

@@ -15,6 +15,8 @@ LAST_ROWS = 10
 LOOKED_AT = 12  # columns
 MOSTLY = 0.8
 SUMMARY_WORD = re.compile(r"(grand )?totals?|sum|mean|average|median|variance|std\.? ?dev\w*\.?|standard deviation")
+EXTREME_WORD = re.compile(r"min\.?|max\.?|minimum|maximum")
+RECENT_ROWS = 2000
 
 FEWEST_ZERO_ITEMS = 4
 UNUSED = 0.03
@@ -76,8 +78,8 @@ def summary_rows(table: pd.DataFrame) -> int:
         if SUMMARY_WORD.fullmatch(labels[row]):
             return True
         cells, body = values[row], values[:first]
-        has_company = row > first
-        if np.isnan(cells).all() or not (has_company or labels[row] or not _could_be_answers(cells, body[-2000:])):
+        has_company = row > first or bool(EXTREME_WORD.fullmatch(labels[row]))
+        if np.isnan(cells).all() or (not has_company and _could_be_answers(cells, body[-RECENT_ROWS:])):
             return False
         return _summarises(cells, body, has_company)
 

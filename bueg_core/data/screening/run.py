@@ -14,7 +14,7 @@ from ..cells import key
 from ..codebook import EVERY_VALUE, Codebook
 from ..columns import Column
 from .derived import Relation, relations
-from .far_values import far_values
+from .far_values import codes_among_categories, far_values
 from .glance import Glance
 from .identifiers import gathers_rows
 from .likeness import Strangers, strangers
@@ -77,11 +77,17 @@ class Screening:
                 self._go_on_with([item.without([0] if item.name in found.columns else []) for item in self.items])
 
     def run(
-        self, covariates: Sequence[Column], possible_units: Sequence[Column], cells: pd.DataFrame, undecided: set[str]
+        self,
+        covariates: Sequence[Column],
+        categories: Sequence[Column],
+        possible_units: Sequence[Column],
+        cells: pd.DataFrame,
+        undecided: set[str],
     ) -> None:
         """`undecided` names the items whose role the user has not given."""
         self._look_at_rows()
         self._doubt_values(far_values([*self.items, *covariates]), [*self.items, *covariates])
+        self._doubt_values(codes_among_categories(categories), categories)
         if len(self.items) > 1:
             self.units = [
                 column.name
@@ -95,4 +101,4 @@ class Screening:
         if len(self.items) > 1:
             self._doubt_values(codes_at_the_ends(self.items, self.glance), self.items)
         if len(self.items) > 1:
-            self.relations = list(relations(self.items, self.glance))
+            self.relations = relations(self.items, self.glance)

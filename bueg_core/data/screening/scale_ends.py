@@ -11,16 +11,14 @@ from .glance import Glance
 
 OUT_OF_LINE = 3.5  # standard errors
 FEWEST_CELLS = 10
+LARGEST_SHARE = 0.25
 SHORTEST_SCALE = 4  # steps, with the code
 
 
-def _is_out_of_line(values: Floats, expected: Floats, end: float, inward: int) -> bool:
+def _is_out_of_line(values: Floats, expected: Floats, ends: Sequence[float], inward: int) -> bool:
     """Those who give a real end of a scale lie further out on the other items than those who give the next answer."""
-    at_end, beside = values == end, values == end + inward
-    if (
-        min(at_end.sum(), beside.sum()) < FEWEST_CELLS
-        or at_end.sum() > beside.sum() + (values == end + 2 * inward).sum()
-    ):
+    at_end, beside = np.isin(values, ends), values == ends[-1] + inward
+    if min(at_end.sum(), beside.sum()) < FEWEST_CELLS or at_end.mean() > LARGEST_SHARE:
         return False
     outward = -inward * expected
     end_mean, beside_mean = outward[at_end].mean(), outward[beside].mean()
@@ -36,9 +34,12 @@ def codes_at_the_ends(items: Sequence[Column], glance: Glance) -> dict[str, list
         if item.is_rating and item.ends[1] - item.ends[0] >= SHORTEST_SCALE and not item.entry.levels:
             sharing[item.ends[0], 1].append(place)
             sharing[item.ends[1], -1].append(place)
-    found = defaultdict(list)
+    found: dict[str, list[float]] = defaultdict(list)
     for (end, inward), places in sharing.items():
-        if len(places) > 1 and _is_out_of_line(glance.values[:, places], glance.expected[:, places], end, inward):
-            for place in places:
-                found[items[place].name].append(end)
+        values, expected = glance.values[:, places], glance.expected[:, places]
+        for ends in ([end], [end, end + inward]) if len(places) > 1 else ():
+            if _is_out_of_line(values, expected, ends, inward):
+                for place in places:
+                    found[items[place].name] += [value for value in ends if value in items[place].tally[0]]
+                break
     return dict(found)
