@@ -1,4 +1,7 @@
-"""How often honest tables get a doubt, and how often planted faults are found. Takes about two minutes."""
+"""How often honest tables get a doubt, and how often planted faults are found.
+
+python -m benchmarks.doubts [SEED]
+"""
 
 import sys
 from collections.abc import Callable
@@ -23,6 +26,8 @@ HONEST: dict[str, Callable[[np.ndarray, np.random.Generator], np.ndarray]] = {
     "t(5), whole": lambda u, rng: np.round(rng.choice([5, 50]) + rng.choice([2, 10]) * stats.t.ppf(u, 5)),
     "skewed ratings": lambda u, rng: stats.binom.ppf(u, 4, rng.uniform(0.05, 0.6)),
 }
+KINDS = list(HONEST)
+HONEST["all of those, mixed"] = lambda u, rng: HONEST[rng.choice(KINDS)](u, rng)
 
 
 def uniforms(rows: int, columns: int, rng: np.random.Generator) -> np.ndarray:
@@ -89,6 +94,6 @@ def doubted(make: Callable[..., pd.DataFrame], kinds: list[str], tables: int, se
 
 
 if __name__ == "__main__":
-    seed = int(sys.argv[1]) if sys.argv[1:] else 2
+    seed = int(sys.argv[1]) if sys.argv[1:] else 4
     print(doubted(honest_table, list(HONEST), 500, seed).to_string(float_format="{:.1%}".format))
     print(doubted(faulty_table, list(FAULTS), 100, seed).to_string(float_format="{:.0%}".format))

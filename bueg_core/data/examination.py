@@ -75,10 +75,11 @@ class _Examination:
         self.reasons = roles.reasons_to_leave_out(list(self.columns.values()), self.identifiers)
 
     def _leave_out_summaries(self) -> None:
-        if last := summary_rows(self.cells):
+        first, last = summary_rows(self.cells)
+        if last:
             self.cells, self.kept = self.cells.iloc[:-last], self.kept[:-last]
             self.notices.append(remarks.summaries(last, "last"))
-        if first := summary_rows(self.cells.iloc[::-1]):  # these are blanked, so that the others keep their numbers
+        if first:  # these are blanked, so that the others keep their numbers
             self.kept[:first] = False
             self.cells = self.cells.where(pd.Series(self.kept, self.cells.index), axis=0)
             self.notices.append(remarks.summaries(first, "first"))

@@ -98,7 +98,8 @@ def _surprise_in_a_tail(core: Tally, code: float, cells: int) -> float:
     weight = _tail_weight(logs, upper.counts, core.counts.sum())
     reach = code - median + step
     each = (np.log(reach) - logs[0]) / weight + np.log(max(weight * reach / step, 1))
-    return float(cells * each - math.lgamma(cells + 1)) if np.log(reach) - logs[0] > LEAST_TAIL_GAP else 0.0
+    apart = np.log(reach) - logs[0] > LEAST_TAIL_GAP or code - core.values[-1] > WIDEST_GAP * step
+    return float(cells * each - math.lgamma(cells + 1)) if apart else 0.0
 
 
 def _abruptness(tally: Tally, top: float, step: float) -> float:
@@ -139,7 +140,7 @@ def _is_rating(tally: Tally) -> bool:
 def _beyond_a_gap(tally: Tally, ratings: Sequence[Tally], sign: int) -> Floats:
     """Whole numbers at the top, set apart from where the answers end. `sign` is −1 for mirrored tallies."""
     values, counts = tally
-    for first in range(max(len(values) - MOST_CODES, 2), len(values)):
+    for first in range(max(len(values) - MOST_CODES, 2), len(values)) if values[-1].is_integer() else ():
         top, far = values[first - 1], values[first:]
         if far[0] - top <= 1 or (far % 1).any():
             continue

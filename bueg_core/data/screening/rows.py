@@ -1,6 +1,7 @@
 """Rows that are no participant: summaries below the table, rows of zeros, and copies."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...compute.arrays import Booleans, Floats, Integers
-from ..cells import meaning
+from ..cells import is_number, trimmed
 from ..columns import Column
 
 LAST_ROWS = 10
@@ -17,6 +18,8 @@ MOSTLY = 0.8
 SUMMARY_WORD = re.compile(r"(grand )?totals?|sum|mean|average|median|variance|std\.? ?dev\w*\.?|standard deviation")
 EXTREME_WORD = re.compile(r"min\.?|max\.?|minimum|maximum")
 RECENT_ROWS = 2000
+FEWEST_ABOVE = 5
+STEPS = 10.0 ** np.arange(7)  # in a unit, at 0 to 6 decimals
 
 FEWEST_ZERO_ITEMS = 4
 UNUSED = 0.03
@@ -24,38 +27,43 @@ SHORTEST_COPY = 10  # rows in a row
 MOST_COPIES = 4  # more are deliberate, as when a table of frequencies is spelled out
 
 
-def _numbers(cells: pd.Series) -> Floats:
-    return cells.to_numpy(float, na_value=np.nan) if cells.dtype.kind in "iuf" else np.full(len(cells), np.nan)
+def _labels(table: pd.DataFrame, rows: range) -> list[str]:
+    """Each row's name, or else its first text, unless other rows have the same."""
+    places = [place for place, dtype in enumerate(table.dtypes) if dtype.kind not in "iufbMm"][:2]
+    sources = [table.iloc[:, place].array for place in places]
+    if table.index.dtype.kind not in "iu":
+        sources.insert(0, table.index)
+    labels = [""] * len(rows)
+    for cells in reversed(sources):
+        recent = list(cells[-RECENT_ROWS:])
+        uses = Counter(cell for cell in recent if isinstance(cell, str))
+        for place, cell in enumerate(recent[len(recent) - len(rows) :]):
+            if isinstance(cell, str) and uses[cell] == 1 and not is_number(cell):
+                labels[place] = trimmed(cell).casefold().rstrip(":")
+    return labels
 
 
-def _label(table: pd.DataFrame, row: int) -> str:
-    """A row's name, or its first text, unless the table above has the same."""
-    texts = [table.index, *(table.iloc[:, place] for place in np.flatnonzero(table.dtypes.map(_holds_text))[:2])]
-    for cells in map(pd.Series, texts):
-        text = meaning(cells.iloc[row]) if isinstance(cells.iloc[row], str) else None
-        if isinstance(text, str) and (cells.iloc[-20 * LAST_ROWS :] == cells.iloc[row]).sum() == 1:
-            return text.casefold().rstrip(":")
-    return ""
+def _moments(values: Floats, rows: range) -> Floats:
+    """Of all rows above each of these: mean, both SDs, variance, sum and count, as 6 × rows × columns."""
+    given = np.isfinite(values)
+    answers = np.where(given, values, 0)
+    n, total, squares = (
+        np.cumsum([part[: rows.start].sum(axis=0), *part[rows.start : -1]], axis=0)
+        for part in (given, answers, answers**2)
+    )
+    with np.errstate(invalid="ignore", divide="ignore"):
+        spread = squares - total**2 / n
+        return np.array([total / n, np.sqrt(spread / (n - 1)), np.sqrt(spread / n), spread / (n - 1), total, n])
 
 
-def _holds_text(dtype: np.dtype) -> bool:
-    return dtype.kind not in "iufbMm"
-
-
-def _agrees(cells: Floats, statistic: Floats) -> bool:
-    """In most columns, up to the rounding that the row shows."""
-    given = ~np.isnan(cells)
-    decimals = next((places for places in range(6) if np.allclose(cells[given], cells[given].round(places), 0)), 6)
-    return bool(np.mean(abs(cells - statistic)[given] <= 0.51 * 10.0**-decimals) >= MOSTLY)
-
-
-def _summarises(cells: Floats, body: Floats, has_company: bool) -> bool:
-    """Whether a row holds a statistic of the rows above. A median could be anyone's answers, so it needs company."""
-    body = np.ma.masked_invalid(body)
-    statistics = [body.mean(0), body.std(0, ddof=1), body.std(0), body.var(0, ddof=1), body.sum(0), body.count(0)]
-    if has_company:
-        statistics += [body.min(0), body.max(0), np.ma.median(body, 0)]
-    return any(_agrees(cells, np.ma.filled(statistic, np.nan)) for statistic in statistics)
+def _agrees(cells: Floats, statistics: Floats) -> Booleans:
+    """Whether each row holds one of the statistics in most of its columns, up to the rounding that it shows."""
+    given = np.isfinite(cells)
+    cells = np.where(given, cells, 0)
+    scaled = cells * STEPS[:, None, None]
+    steps = STEPS[(abs(scaled - scaled.round()) > 1e-6).any(axis=2).sum(axis=0).clip(0, len(STEPS) - 1)]
+    close = given & (abs(cells - statistics) * steps[:, None] <= 0.51)
+    return np.asarray((close.sum(axis=2) >= MOSTLY * given.sum(axis=1).clip(1)).any(axis=0))
 
 
 def _could_be_answers(cells: Floats, body: Floats) -> bool:
@@ -64,28 +72,30 @@ def _could_be_answers(cells: Floats, body: Floats) -> bool:
     return given.sum() < 3 or (body == cells).any(axis=0)[given].mean() > 1 - MOSTLY / 2
 
 
-def summary_rows(table: pd.DataFrame) -> int:
-    """How many of the last rows hold means, sums and the like."""
+def _last_summaries(table: pd.DataFrame, values: Floats) -> int:
+    """A median could be anyone's answers, so it counts only by its label, or after a row that could not be."""
     count = len(table)
-    numeric = np.flatnonzero([dtype.kind in "iuf" for dtype in table.dtypes])
-    places = numeric[np.linspace(0, len(numeric) - 1, min(len(numeric), LOOKED_AT)).astype(int)]
-    values = np.array([_numbers(table.iloc[:, place]) for place in places]).reshape(len(places), count).T
-    candidates = range(max(count - LAST_ROWS, min(count, 5)), count)
-    named = table.index.dtype.kind not in "iu" or any(map(_holds_text, table.dtypes))
-    labels = {row: _label(table, row) if named else "" for row in candidates}
+    rows = range(max(count - LAST_ROWS, min(count - 1, FEWEST_ABOVE)), count)
+    labels, moments = _labels(table, rows), _moments(values, rows)
+    named = np.array([bool(SUMMARY_WORD.fullmatch(label)) for label in labels])
+    agreeing = _agrees(values[rows.start :], moments)
+    for place, first in enumerate(rows):
+        telling = agreeing[place] and not _could_be_answers(values[first], values[:first][-RECENT_ROWS:])
+        if named[place] or telling or EXTREME_WORD.fullmatch(labels[place]):
+            order = pd.DataFrame(values[:first]).quantile([0, 0.5, 1]).to_numpy()
+            statistics = np.vstack([moments[:, place], order])[:, None]
+            if (named[place:] | _agrees(values[first:], statistics)).all():
+                return count - first
+    return 0
 
-    def is_summary(row: int, first: int) -> bool:
-        if SUMMARY_WORD.fullmatch(labels[row]):
-            return True
-        cells, body = values[row], values[:first]
-        has_company = row > first or bool(EXTREME_WORD.fullmatch(labels[row]))
-        if np.isnan(cells).all() or (not has_company and _could_be_answers(cells, body[-RECENT_ROWS:])):
-            return False
-        return _summarises(cells, body, has_company)
 
-    return next(
-        (count - first for first in candidates if all(is_summary(row, first) for row in range(first, count))), 0
-    )
+def summary_rows(table: pd.DataFrame) -> tuple[int, int]:
+    """How many of the first rows hold means, sums and the like, and how many of the last."""
+    numeric = [place for place, dtype in enumerate(table.dtypes) if dtype.kind in "iuf"]
+    values = table.iloc[:, numeric[:: len(numeric) // LOOKED_AT + 1]].to_numpy(float, na_value=np.nan)
+    last = _last_summaries(table, values)
+    above = slice(len(table) - last - 1, None, -1)
+    return _last_summaries(table.iloc[above], values[above]), last
 
 
 class ZeroRows(NamedTuple):
