@@ -116,10 +116,13 @@ def _pooled(tallies: Sequence[Tally]) -> Tally:
 def _surprise_past_a_scale(core: Tally, code: float, cells: int, ratings: Sequence[Tally]) -> float:
     """Judged with all columns that start where this one does, and have few answers between its end and the code."""
     low, top, step = core.values[0], core.values[-1], np.diff(core.values).min()
+    middle, room = _median(core), max((top - low) / 4, 2)
     alike = [
         tally.part(tally.values >= low)
         for tally in ratings
-        if low in tally.values[:MOST_CODES] and tally.between(top, code - 1) <= RARE_SHARE * tally.counts.sum()
+        if low in tally.values[:MOST_CODES]
+        and abs(_median(tally.part(tally.values < code)) - middle) <= room
+        and tally.between(top, code - 1) <= RARE_SHARE * tally.counts.sum()
     ]
     pool = _pooled(alike or [core])
     end = pool.values[pool.values < code][-1]  # other items may use an answer that nobody gave to this one
@@ -169,7 +172,13 @@ def _beyond_a_gap(tally: Tally, ratings: Sequence[Tally], sign: int) -> Floats:
 
 def _minus_one(ratings: dict[str, Tally]) -> Iterator[str]:
     """A rare −1 just below a scale on which 0 is common. A scale with a real −1 would be about symmetric."""
-    from_zero = {name: tally for name, tally in ratings.items() if tally.values[0] in (-1, 0) and tally.values[-1] > 1}
+    from_zero = {
+        name: tally
+        for name, tally in ratings.items()
+        if tally.values[0] in (-1, 0)
+        and tally.values[-1] > 1
+        and tally.between(-1, 0) > RARE_SHARE * tally.counts.sum()
+    }
     if any(tally.values[0] == -1 for tally in from_zero.values()):
         pool = _pooled(list(from_zero.values()))
         zeros = pool.between(-1, 0)
