@@ -105,8 +105,14 @@ class Desk(param.Parameterized):
             QUEUE.cancel(self._jobs[kind][0])
         job = Job(work, partial(on_page, show), partial(on_page, finish))
         self._jobs[kind] = job, label, failed
-        self.param.update(activity=label, share=None, problem="")
+        self.param.update(activity=label, share=None)
         QUEUE.submit(job)
+
+    def is_doing(self, kind: str) -> bool:
+        return kind in self._jobs
+
+    def complain(self, problem: str) -> None:
+        self.problem = problem
 
     def drop(self, kind: str) -> None:
         """Stop this kind of work, if any is under way."""
@@ -115,8 +121,10 @@ class Desk(param.Parameterized):
             self.param.update(activity=next((label for _, label, _ in self._jobs.values()), ""), share=None)
 
     def cancel(self) -> None:
-        for kind, (_, _, failed) in list(self._jobs.items()):
+        jobs = list(self._jobs.values())
+        for kind in list(self._jobs):
             self.drop(kind)
+        for _, _, failed in jobs:
             if failed:
                 failed(None)
 

@@ -74,7 +74,7 @@ class Editing(NamedTuple):
             return self.with_codes(name, text)
         if field == "description":
             return self.book.with_entry(name, description=text.strip())
-        return self.book.with_entry(name, community=text.strip() or None)
+        return self.book.with_entry(name, community=text.strip())
 
     def with_order(self, names: Sequence[str], order: Sequence[str], labels: Sequence[str]) -> bueg.Codebook:
         """Labels left out of the order, such as "Prefer not to say", count as no answer."""

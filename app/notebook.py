@@ -9,6 +9,7 @@ import bueg_core as bueg
 from bueg_core.toolkit.data import Data, Options, as_table, codebook_for, column_names
 
 from .source import Source
+from .state import State
 from .store import Store
 from .views.explore import Explore
 from .views.sidebar import Sidebar
@@ -29,7 +30,7 @@ class Explorer(pn.viewable.Viewer):
     def __init__(self, data: Data | bueg.Fit | None, **options: Unpack[Options]) -> None:
         super().__init__()
         pn.extension(inline=True)
-        self.store = Store(None if data is None else _source(data, options))
+        self.store = Store(State() if data is None else State().with_source(_source(data, options)))
         self.store.start(wait=True)
         desk = self.store.desk
         self._layout = pn.Row(

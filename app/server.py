@@ -5,19 +5,13 @@ import gc
 import platform
 import socket
 import threading
+import webbrowser
 from collections.abc import Callable
 
-import psutil
+from .room import ROOM, room_addresses
 
 LOOPBACK = "127.0.0.1"
 GRACE_MS = 5000  # how long a visitor's state outlives their connection
-
-
-def room_addresses() -> list[str]:
-    """This computer's addresses on the networks that it is connected to."""
-    up = {name for name, about in psutil.net_if_stats().items() if about.isup}
-    found = (entry for name, entries in psutil.net_if_addrs().items() if name in up for entry in entries)
-    return [entry.address for entry in found if entry.family == socket.AF_INET and not entry.address.startswith("127.")]
 
 
 def _return_memory() -> None:
@@ -42,6 +36,7 @@ def serve(port: int, workshop: bool, show: bool, say: Callable[[str], None]) -> 
     gc.enable()
     shared = room_addresses() if workshop else []
     hosts = ["localhost", LOOPBACK, *shared, *([socket.gethostname().lower()] if workshop else [])]
+    ROOM.addresses = [f"http://{address}:{port}/" for address in shared]
     if workshop:
         QUEUE.workers = 1
     server = pn.serve(
@@ -58,7 +53,7 @@ def serve(port: int, workshop: bool, show: bool, say: Callable[[str], None]) -> 
     )
     say(f"BUEG is at http://localhost:{port}. Press Ctrl+C to stop it.")
     if workshop:
-        addresses = " or ".join(f"http://{address}:{port}" for address in shared)
+        addresses = " or ".join(ROOM.addresses)
         say(
             "Anyone on this network can open it. Share: "
             f"{addresses or 'no address yet; join a network and start again'}"
@@ -66,5 +61,5 @@ def serve(port: int, workshop: bool, show: bool, say: Callable[[str], None]) -> 
     server.start()
     PeriodicCallback(_return_memory, 2 * GRACE_MS).start()
     if show:
-        server.io_loop.add_callback(server.show, "/")
+        server.io_loop.add_callback(webbrowser.open, next(iter(ROOM.addresses), f"http://localhost:{port}/"))
     server.io_loop.start()

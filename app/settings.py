@@ -1,142 +1,121 @@
-"""Every setting's name, bounds and help, written once."""
+"""The kinds of setting: each knows its label, its allowed values, and how it is written in a box or an address."""
 
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-import param
-
-import bueg_core as bueg
-from bueg_core import defaults
-from bueg_core.toolkit.export import in_words
-from bueg_core.toolkit.fitting import (
-    BRIDGE_MEASURES,
-    MAX_SEED,
-    MEASURES,
-    METHODS,
-    PRIORS,
-    Prior,
-    RatePrior,
-    by_prefix,
-    kind_of,
-)
-from bueg_core.toolkit.fitting import Settings as FitSettings
-
-from .source import DEFAULT_OPTIONS
-
-RATE_SETTINGS = ("shape", "rate", "fixed")
-SAMPLING = ("prior", *RATE_SETTINGS, "draws", "seed", "robust", "ordinal", "missing")
-SUMMARY = ("measure", "method", "level", "communities")
-COMMUNITIES = {"Found in the network": "detect", "By item prefix": "prefix", "As on the Data page": "codebook"}
-PAPER = {
-    "prior": "Lasso",
-    "shape": 1.0,
-    "rate": 0.01,
-    "fixed": 0.0,
-    "method": "paper",
-    "burn_in": 10_000,
-    "draws": 10_000,
-    "robust": False,
-}
+THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. ]\d{3})+")
 
 
-def _worded(names: tuple[str, ...]) -> dict[str, str]:
-    return {in_words(name).capitalize(): name for name in names}
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    help: str = ""
+
+    def parse(self, text: str) -> Any:
+        """Raises a ValueError that says what is allowed."""
+        raise NotImplementedError
+
+    def write(self, value: Any) -> str:
+        return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
-class Settings(param.Parameterized):
-    prior = param.Selector(
-        default=defaults.PRIOR,
-        objects={kind.label: name for name, kind in PRIORS.items()},
-        label="Prior",
-        doc="How small edges are pulled to 0.",
-    )
-    shape = param.Number(defaults.SHAPE, bounds=(0.01, 1000), step=1, label="λ shape", doc="Gamma prior")
-    rate = param.Number(defaults.RATE, bounds=(0.0001, 1000), step=0.01, label="λ rate", doc="of shrinkage")
-    fixed = param.Number(0.0, bounds=(0, 10_000), step=1, label="Fixed λ", doc="0 learns it")
-    measure = param.Selector(
-        objects=_worded(MEASURES + BRIDGE_MEASURES), label="Centrality measure", doc="What makes a node central."
-    )
-    method = param.Selector(
-        default=defaults.METHOD,
-        objects=_worded(METHODS),
-        label="Centrality method",
-        doc="Span holds its level. The rest are the paper's.",
-    )
-    level = param.Selector(
-        default=defaults.LEVEL,
-        objects={f"{share:.0%}": share for share in (0.5, 0.8, 0.9, 0.95, 0.99)},
-        label="Interval level",
-        doc="How often it holds",
-    )
-    certainty = param.Selector(
-        default=defaults.CERTAINTY,
-        objects={f"{share:.0%}": share for share in (0.7, 0.8, 0.9, 0.95, 0.99)},
-        label="Edge certainty",
-        doc="Of a drawn edge's sign",
-    )
-    burn_in = param.Integer(defaults.BURN_IN, bounds=(0, 20_000), step=50, label="Burn-in", doc="Sweeps set aside")
-    draws = param.Selector(
-        objects={"Automatic": 0} | {f"{count:,}": count for count in (2000, 10_000, 40_000, 100_000)},
-        label="Draws",
-        doc="More are steadier",
-    )
-    seed = param.Integer(DEFAULT_OPTIONS["seed"], bounds=(0, MAX_SEED), label="Seed", doc="Repeats a result")
-    communities = param.Selector(
-        default=defaults.COMMUNITIES,
-        objects={label: kind for label, kind in COMMUNITIES.items() if kind != "codebook"},
-        label="Communities",
-        doc="The groups that bridge measures link.",
-    )
-    missing = param.Selector(
-        default=defaults.MISSING,
-        objects={"Impute them": "impute", "Drop their rows": "drop"},
-        label="Missing answers",
-        doc="Imputing keeps every participant.",
-    )
-    robust = param.Boolean(
-        defaults.ROBUST, label="Allow for skewed answers", doc="Widens intervals as far as the data need."
-    )
-    ordinal = param.Boolean(defaults.ORDINAL, label="Treat answers as ordinal", doc="Uses only their order. Slower.")
+@dataclass(frozen=True)
+class Choice(Setting):
+    options: Mapping[str, Any] = field(default_factory=dict)
 
-    @property
-    def has_rate(self) -> bool:
-        return issubclass(PRIORS[self.prior], RatePrior)
+    def parse(self, text: str) -> Any:
+        for value in self.options.values():
+            if self.write(value) == text:
+                return value
+        raise ValueError(f"{self.label} has no choice '{text}'.")
 
-    def offer_certainty(self, certainty: float) -> None:
-        """Put a saved fit's own certainty into this visitor's menu."""
-        shares = sorted({*self.param.certainty.objects, certainty})
-        self.param.certainty.objects = {f"{100 * share:g}%": share for share in shares}
+    def offered(self, value: Any) -> dict[str, Any]:
+        return dict(self.options)
 
-    def offer_communities(self, fit: bueg.Fit) -> str:
-        """Keep in the menu only what this fit allows, and say which to use. Newly given communities are meant."""
-        allowed = {
-            "detect": True,
-            "prefix": by_prefix(fit.nodes),
-            "codebook": fit.given_communities.keys() == set(fit.nodes),
-        }
-        newly_given = allowed["codebook"] and "codebook" not in self.param.communities.objects
-        chosen = "codebook" if newly_given else self.communities if allowed[self.communities] else defaults.COMMUNITIES
-        self.param.communities.objects = {label: kind for label, kind in COMMUNITIES.items() if allowed[kind]}
-        return chosen
 
-    def chosen_prior(self) -> Prior:
-        numbers = (self.shape, self.rate, self.fixed or None) if self.has_rate else ()
-        return PRIORS[self.prior](*numbers)
+@dataclass(frozen=True)
+class Number(Setting):
+    low: float = 0
+    high: float = 1
+    step: float = 1
+    whole: bool = False
+    or_zero: bool = False
 
-    def estimate_options(self) -> dict[str, Any]:
-        shared = {name: getattr(self, name) for name in DEFAULT_OPTIONS}
-        return shared | {"prior": self.chosen_prior(), "draws": self.draws // defaults.CHAINS or None}
+    def parse(self, text: str) -> float:
+        text = text.strip().replace("−", "-")
+        if THOUSANDS.fullmatch(text) and not self.whole and "." not in text:
+            raise ValueError(f"{self.label}: '{text}' can be read in two ways. Type it without a mark for thousands.")
+        grouped = self.whole and THOUSANDS.fullmatch(text)
+        try:
+            value = float(re.sub(r"\D", "", text) if grouped else text.replace(",", "."))
+        except ValueError:
+            value = math.nan
+        in_range = self.low <= value <= self.high or (self.or_zero and value == 0)
+        if not in_range or (self.whole and not value.is_integer()):
+            allowed = f"{'0, or ' if self.or_zero else ''}a {'whole ' if self.whole else ''}number"
+            raise ValueError(
+                f"{self.label} must be {allowed} from {self.low:,.10g} to {self.high:,.10g}, not '{text}'."
+            )
+        return int(value) if self.whole else value
 
-    def default_values(self) -> dict[str, Any]:
-        return {name: self.param[name].default for name in (*PAPER, "certainty")}
 
-    def values_of(self, settings: FitSettings) -> dict[str, Any]:
-        """The widgets' values for a saved fit's settings, as far as the widgets reach."""
-        prior, total = settings["prior"], settings["draws"] * settings["chains"]
-        values: dict[str, Any] = {name: value for name, value in settings.items() if name in DEFAULT_OPTIONS}
-        values |= {"prior": kind_of(prior).__name__, "draws": total if total in self.param.draws.objects else 0}
-        if isinstance(prior, RatePrior):
-            values |= {"shape": prior.shape, "rate": prior.rate, "fixed": prior.fixed or 0.0}
-        for name in values.keys() & {*RATE_SETTINGS, "burn_in", "seed"}:
-            low, high = self.param[name].bounds
-            values[name] = min(max(values[name], low), high)
-        return values
+@dataclass(frozen=True)
+class Share(Choice):
+    """The menu has the usual shares, and a saved fit or a link may bring another."""
+
+    low: float = 0.01
+
+    def parse(self, text: str) -> float:
+        return Number(self.label, low=self.low, high=0.9999).parse(text)
+
+    def offered(self, value: Any) -> dict[str, Any]:
+        return {f"{100 * share:g}%": share for share in sorted({*self.options.values(), value})}
+
+
+@dataclass(frozen=True)
+class Switch(Setting):
+    def parse(self, text: str) -> bool:
+        return Choice(self.label, options={"on": True, "off": False}).parse(text.capitalize())
+
+
+@dataclass(frozen=True)
+class Numbers(Setting):
+    """Such as the places of nodes in the fit, which stand for them where their names must not."""
+
+    most: int = 4
+    each: Number = field(default_factory=lambda: Number("", high=10**6, whole=True))
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        parts = text.split("_") if text else []
+        if len(parts) > self.most:
+            raise ValueError(f"{self.label} has more than {self.most} parts.")
+        return tuple(map(replace(self.each, label=self.label).parse, parts))
+
+    def write(self, value: Any) -> str:
+        return "_".join(map(self.each.write, value))
+
+
+def setting(default: Any, kind: Setting) -> Any:
+    """A field of a dataclass."""
+    return field(default=default, metadata={"setting": kind})
+
+
+def choice(label: str, options: Mapping[str, Any] | list[Any], default: Any = None, help: str = "") -> Any:
+    """The default is the first option, unless it is given."""
+    named = options if isinstance(options, Mapping) else {str(option): option for option in options}
+    return setting(next(iter(named.values())) if default is None else default, Choice(label, help, named))
+
+
+def number(label: str, default: float, low: float, high: float, help: str = "", **options: Any) -> Any:
+    return setting(default, Number(label, help, low, high, whole=isinstance(default, int), **options))
+
+
+def switch(label: str, default: bool = False, help: str = "") -> Any:
+    return setting(default, Switch(label, help))
+
+
+def settings_of(owner: Any) -> dict[str, Setting]:
+    return {item.name: item.metadata["setting"] for item in fields(owner) if item.metadata}

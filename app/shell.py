@@ -1,57 +1,87 @@
 """The dashboard: its header, its sidebar, and the pages, each built when it is first opened."""
 
+import re
+import secrets
+from urllib.parse import urlencode
+
 import panel as pn
 import panel_material_ui as pmui
 from bokeh.themes import Theme
 from panel.util import edit_readonly
 from panel.viewable import Viewable
 
-from .settings import SAMPLING, SUMMARY
-from .store import PAGES, Store
+from .address import state_of
+from .shelf import SHELF
+from .state import PAGES
+from .store import Store
 from .views.check import Check
-from .views.compare import Compare
+from .views.compare import compare_page
+from .views.controls import switched
 from .views.data import Data
 from .views.explore import Explore
 from .views.export import Export
+from .views.header import COOKIE, Header
 from .views.help import help_page
-from .views.learn import Learn
-from .views.sidebar import Sidebar
+from .views.learn import learn_page
+from .views.sidebar import NARROW, Sidebar
 from .views.status import Activity, problem
-from .views.widgets import THEME, link_to_address, switched
+from .views.widgets import THEME
 
-VIEWS = dict(zip(PAGES, (Explore, Data, Compare, Check, Learn, Export, help_page), strict=True))
+VIEWS = dict(zip(PAGES, (Explore, Data, compare_page, Check, learn_page, Export, help_page), strict=True))
+BESIDE = f"""
+:host {{ align-items: flex-start; }}
+.sidebar {{ position: sticky; top: 48px; flex: none !important; width: 272px !important;
+  max-height: calc(100vh - 48px) !important; overflow: hidden auto; }}
+@media (max-width: {NARROW}px) {{
+  :host {{ flex-direction: column !important; }}
+  .sidebar {{ display: var(--settings, none) !important; position: static; width: 100% !important;
+    max-height: none !important; border-bottom: 1px solid #DDE1E6; }}
+  .body {{ width: calc(100% - 8px) !important; margin: 4px !important; flex: none !important; }}
+}}
+"""
+# The page gives panel-material-ui's widgets their theme. Its own bar and drawer do not fit a phone.
+BARE_PAGE = {"& > .header, & > .main > div > .MuiToolbar-root": {"display": "none"}, "& > .main": {"width": "100%"}}
+
+
+def _visitor() -> str:
+    """The random word in the browser's cookie, or a new one."""
+    known = pn.state.cookies.get(COOKIE, "")
+    return known if re.fullmatch(r"[0-9a-f]{32}", known) else secrets.token_hex(16)
 
 
 def dashboard() -> Viewable:
-    store = Store()
-    link_to_address(store, "page", "burn_in", "certainty", *SAMPLING, *SUMMARY)
+    visitor = _visitor()
+    query = urlencode({name: values[-1] for name, values in pn.state.session_args.items()})
+    state, problems = state_of(query, lambda key: SHELF.get(visitor, key))
+    store = Store(state)
     store.start()
+    store.desk.complain(" ".join(problems))
     if pn.state.curdoc and pn.state.curdoc.session_context:
         pn.state.curdoc.theme = Theme(json={"attrs": {"Axis": {}, "Plot": {}}})  # or the page restyles the plots
-        pn.state.curdoc.on_session_destroyed(lambda _: store.desk.close())
+        SHELF.arrive(visitor)
+        pn.state.curdoc.on_session_destroyed(lambda _: store.desk.close(), lambda _: SHELF.leave(visitor))
 
-    tabs = pmui.TabMenu(items=list(PAGES), active=PAGES.index(store.page), variant="scrollable", margin=(0, 10))
-    tabs.sx = {
-        "& .MuiTab-root": {"color": "#FFFFFFD9", "minWidth": 0},
-        "& .MuiTab-root.Mui-selected": {"color": "#FFF"},
-        "& .MuiTabs-indicator": {"backgroundColor": "#FFF"},
-    }
-    tabs.param.watch(lambda event: store.param.update(page=PAGES[event.new]), "active")
-    store.param.watch(lambda event: tabs.param.update(active=PAGES.index(event.new)), "page")
-    body = switched(store.param.page, lambda name: VIEWS[name](store))
+    pages = switched(store, "page", lambda name: VIEWS[name](store))
+    body = pn.Column(
+        problem(store.desk),
+        pages,
+        sizing_mode="stretch_width",
+        margin=(4, 10),
+        css_classes=["body"],
+        styles={"min-width": "0"},
+    )
+    below = pn.Row(Sidebar(store), body, sizing_mode="stretch_width", stylesheets=[BESIDE])
+    whole = pn.Column(
+        Header(store, visitor),
+        Activity(store.desk, floating=True),
+        below,
+        sizing_mode="stretch_width",
+        margin=0,
+        styles={"min-width": "0", "max-width": "100vw"},
+    )
     page = pmui.Page(
-        title="BUEG",
-        header=[pn.Row(tabs, Activity(store.desk, "white"), sizing_mode="stretch_width")],
-        sidebar=[Sidebar(store)],
-        main=[pn.Column(problem(store.desk), body, sizing_mode="stretch_width", margin=(4, 10))],
-        sidebar_width=290,
-        sidebar_open=store.page != "Learn",
-        sidebar_resizable=False,
-        theme_toggle=False,
-        busy_indicator=None,
-        theme_config=THEME,
+        title="BUEG", main=[whole], sx=BARE_PAGE, theme_toggle=False, busy_indicator=None, theme_config=THEME
     )
     with edit_readonly(page):  # it follows the whole server, so every visitor's click would update every page
         page.busy = False
-    store.param.watch(lambda event: page.param.update(sidebar_open=event.new != "Learn"), "page")
     return page

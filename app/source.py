@@ -1,28 +1,51 @@
 """The data that a visitor analyses, and the fits of the examples, which all visitors share."""
 
+import io
+import secrets
 import threading
-from dataclasses import dataclass, field
-from functools import cache
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 import bueg_core as bueg
-from bueg_core import defaults
-from bueg_core.toolkit.data import codebook_for
-from bueg_core.toolkit.fitting import DEFAULT_PRIOR, positions
+from bueg_core.toolkit.data import codebook_for, example_items, prepare, read_bytes
+from bueg_core.toolkit.export import SUFFIX, read_fit
+from bueg_core.toolkit.fitting import places_of, positions
 from bueg_core.toolkit.simulation import Floats
 
 SEED = 1
-DEFAULT_OPTIONS: dict[str, Any] = {
-    "prior": DEFAULT_PRIOR,
-    "burn_in": defaults.BURN_IN,
-    "draws": None,
-    "robust": defaults.ROBUST,
-    "ordinal": defaults.ORDINAL,
-    "missing": defaults.MISSING,
-    "seed": SEED,
-}
+OWN = "own"
+
+
+def _new_key(origin: str = OWN) -> str:
+    return f"{origin}-{secrets.token_hex(4)}"
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file, and how to read it. A new file starts with none of those choices."""
+
+    name: str
+    raw: bytes = field(repr=False)
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix.lower()
+
+    def opened(self) -> "Source":
+        if self.suffix == SUFFIX:
+            return Source(self.name, f"bueg.load({self.name!r})", fit=read_fit(io.BytesIO(self.raw)))
+        options = {"sheet": self.sheet, "encoding": self.encoding, "separator": self.separator}
+        arguments = "".join(f", {option}={value!r}" for option, value in options.items() if value)
+        table = read_bytes(self.raw, self.name, **options)
+        return Source(self.name, f"bueg.read({self.name!r}{arguments})", table, upload=self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,18 +54,50 @@ class Source:
 
     name: str
     expression: str
-    table: pd.DataFrame | None = None
-    codebook: bueg.Codebook = field(default_factory=bueg.Codebook)  # only what the visitor has decided
-    fit: bueg.Fit | None = None
+    table: pd.DataFrame | None = field(default=None, repr=False)
+    codebook: bueg.Codebook = field(default_factory=bueg.Codebook, repr=False)  # only what the visitor has decided
+    fit: bueg.Fit | None = field(default=None, repr=False)
+    upload: Upload | None = None
+    key: str = field(default_factory=_new_key)  # for the address: an example's name, or a random word
+
+    @property
+    def origin(self) -> str:
+        """The example that it started from, or OWN."""
+        return self.key.partition("-")[0]
+
+    @property
+    def is_shared(self) -> bool:
+        return self.key == self.origin
+
+    def with_codebook(self, codebook: bueg.Codebook) -> "Source":
+        if self.origin != OWN and codebook == example(self.origin).codebook:
+            return example(self.origin)
+        return self if codebook == self.codebook else replace(self, codebook=codebook, key=_new_key(self.origin))
+
+    @cached_property
+    def size(self) -> int:
+        """About the bytes that it keeps in memory."""
+        if self.fit:
+            return sum(draws.nbytes for draws in (self.fit.draws.stored | self.fit.draws.monitors).values())
+        assert self.table is not None
+        return int(self.table.memory_usage().sum()) + (2 * len(self.upload.raw) if self.upload else 0)
+
+    def layout(self, fit: bueg.Fit) -> Floats:
+        """From the data alone, so that no setting moves the nodes. Any fit of them will do."""
+        if self.fit:
+            return np.array(self.fit.view.places) if self.fit.view.places else positions(self.fit)
+        whole = fit.sample if fit.settings["missing"] == "impute" else None
+        sample = whole or prepare(self.table, codebook=self.codebook)
+        return places_of(sample.correlations, sample.n)
 
 
 @cache
 def example(name: str) -> Source:
-    if name != "bfi":
-        return Source(name, f"bueg.load_example({name!r})", bueg.load_example(name))
     table = bueg.load_example(name, covariates=True)
-    book = codebook_for(list(table.columns), leave_out=table.columns[25:])
-    return Source(name, "bueg.load_example('bfi', covariates=True)", table, book)
+    items = example_items(name).index
+    others = [column for column in table.columns if len(items) and column not in items]
+    expression = f"bueg.load_example({name!r}{', covariates=True' if others else ''})"
+    return Source(name, expression, table, codebook_for(list(table.columns), leave_out=others), key=name)
 
 
 class Result(NamedTuple):
@@ -50,21 +105,20 @@ class Result(NamedTuple):
     places: Floats
 
 
-def summarised(fit: bueg.Fit, places: Floats | None = None) -> Result:
+def summarised(fit: bueg.Fit, places: Floats) -> Result:
     """Do the slow summaries now, off the thread that serves every visitor. The fit remembers them."""
     _ = fit.notices, fit.centrality()
-    return Result(fit, positions(fit) if places is None else places)
+    return Result(fit, places)
 
 
-SHARED: dict[Source, Result] = {}
+SHARED: dict[str, Result] = {}
 _sharing = threading.Lock()
 
 
 def shared_result(source: Source) -> Result:
     """An example's default fit, computed once. It never gives up its turn, since others may wait for it."""
     with _sharing:
-        if source not in SHARED:
-            SHARED[source] = summarised(
-                bueg.estimate(source.table, codebook=source.codebook, **DEFAULT_OPTIONS, progress=False)
-            )
-        return SHARED[source]
+        if source.key not in SHARED:
+            fit = bueg.estimate(source.table, codebook=source.codebook, seed=SEED, progress=False)
+            SHARED[source.key] = summarised(fit, source.layout(fit))
+        return SHARED[source.key]

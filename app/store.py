@@ -1,155 +1,178 @@
-"""One visitor's state: data, settings, fit and selection. Views read it and write to it, and never to each other."""
+"""One visitor's state, and the results that follow from it. Views change the state, and never each other."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import param
-from param.parameterized import Event
 
 import bueg_core as bueg
-from bueg_core.toolkit.charts import telling_edge
-from bueg_core.toolkit.data import EXAMPLES
-from bueg_core.toolkit.export import estimate_lines, python_lines
-from bueg_core.toolkit.fitting import BRIDGE_MEASURES, Report, method_for, sampler_is_loaded, silent
-from bueg_core.toolkit.simulation import Floats
+from bueg_core.toolkit.fitting import Report, sampler_is_loaded, silent
 
 from .desk import Desk
 from .jobs import QUEUE
-from .settings import SAMPLING, SUMMARY, Settings
-from .source import DEFAULT_OPTIONS, SHARED, Result, Source, example, shared_result, summarised
+from .shown import Shown
+from .source import SHARED, Result, shared_result, summarised
+from .state import LESSON_OF, WHERE, State
 
-PAGES = ("Explore", "Data", "Compare", "Check", "Learn", "Export", "Help")
-INPUTS = ("source", "burn_in", *SAMPLING)
 COMPILING = "Preparing the sampler. The very first start takes about 15 s"
+LENGTH = {"burn_in": None, "draws": None}
 
 
-class Store(Settings):
-    page = param.Selector(objects=list(PAGES))
-    source = param.ClassSelector(class_=Source)
-    fit = param.Parameter(doc="The fit on screen, or None before the first.")
-    stale = param.Boolean(True, doc="Whether the settings have moved on from that fit.")
-    selection = param.List(doc="One node, or the two ends of an edge.")
-    comparison = param.Parameter(doc="The group comparison under the same settings, if one was made.")
+class Question(NamedTuple):
+    """Slow work beside the fit. `basis` is all that decides its answer, and the values in `withdrawn` take it back."""
 
-    def __init__(self, source: Source | None = None) -> None:
-        super().__init__(source=source or example("bfi"))
+    label: str
+    basis: Any
+    work: Callable[[Report], Any]
+    withdrawn: dict[str, Any]
+    remembered: int = 1  # answers of this kind
+
+
+def _is_shared(state: State) -> bool:
+    return state.source.is_shared and state.fitting == State(state.source).fitting
+
+
+def fit_work(state: State, earlier: Shown | None) -> Callable[[Report], Result]:
+    """An earlier result can save time, and never changes the outcome."""
+    source, options = state.fitting
+    reused = earlier if earlier and earlier.state.source is source else None
+    same_run = reused and reused.state.fitting[1] | LENGTH == options | LENGTH
+
+    def work(report: Report) -> Result:
+        if _is_shared(state):
+            return shared_result(source)
+        if source.fit:
+            fit = source.fit.with_burn_in(state.burn_in, report)
+        elif reused and same_run:
+            fit = reused.result.fit.with_length(state.burn_in, options["draws"], report)
+        else:
+            fit = bueg.estimate(source.table, **options, workers=QUEUE.workers, progress=report)
+        return summarised(fit, reused.result.places if reused else source.layout(fit))
+
+    return work
+
+
+class Store(param.Parameterized):
+    state = param.Parameter(doc="What the visitor has asked for. Controls show this.")
+    shown = param.Parameter(doc="The last state whose fit is there, with that fit, or None. Results show this.")
+    answered = param.Integer(doc="Counts the answers to questions, so that views hear of each.")
+
+    def __init__(self, state: State | None = None) -> None:
+        super().__init__(state=state or State())
         self.desk = Desk()
-        self.places: Floats = np.empty((0, 2))
-        self._sampled: tuple[Any, bueg.Fit] | None = None  # the last run and what decided it, for a change of burn-in
-        self._shown: dict[str, Any] = {}  # the inputs behind `fit`
+        self._under_way: Any = None  # what decides the fit that is being estimated
+        self._answers: dict[str, list[tuple[Any, Any]]] = {}
+        self._asked: dict[str, Any] = {}
+
+    @property
+    def fit(self) -> bueg.Fit | None:
+        return self.shown and self.shown.in_full.fit
+
+    @property
+    def stale(self) -> bool:
+        return self.shown is None or self.shown.state is not self.state
 
     def start(self, wait: bool = False) -> None:
-        """Estimate now, and again whenever an input changes. `wait` makes the first fit, or its error, come at once."""
-        self.use(self.source)
-        self.param.watch(lambda *_: self._estimate(), list(INPUTS))
-        self.param.watch(lambda _: self._reselect(), "certainty")
-        self._estimate(wait)
-
-    def use(self, source: Source) -> None:
-        values = self.values_of(source.fit.settings) if source.fit else {}
-        if source.fit and source.fit.certainty:
-            self.offer_certainty(source.fit.certainty)
-            values["certainty"] = source.fit.certainty
-        self.param.update(source=source, **values)
-
-    def _selected(self, fit: bueg.Fit) -> bueg.Fit:
-        """With the edges that the visitor's certainty keeps. A fit under the paper's rule keeps that."""
-        return fit.with_certainty(self.certainty) if fit.certainty else fit
-
-    def _reselect(self) -> None:
-        if self.fit is not None:
-            self.fit = self._selected(self.fit)
-
-    def _inputs(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in INPUTS}
-
-    def _work(self, key: Any) -> Callable[[Report], Result]:
-        source, options, before = self.source, self.estimate_options(), self._shown.get("source")
-        places = self.places if source is before else None
-        base = source.fit or (self._sampled[1] if self._sampled and self._sampled[0] == key else None)
-        if source.fit and source is not before:
-            options["burn_in"] = source.fit.settings["burn_in"]
-
-        def work(report: Report) -> Result:
-            if base:
-                return summarised(base.with_burn_in(options["burn_in"], report), places)
-            if options == DEFAULT_OPTIONS and source.name in EXAMPLES and source is example(source.name):
-                return shared_result(source)
-            return summarised(
-                bueg.estimate(
-                    source.table, codebook=source.codebook, **options, workers=QUEUE.workers, progress=report
-                ),
-                places,
-            )
-
-        return work
-
-    def _estimate(self, wait: bool = False) -> None:
-        inputs, options = self._inputs(), self.estimate_options()
-        key = self.source, options | {"burn_in": None}
-
-        def done(result: Result) -> None:
-            if not self._sampled or self._sampled[0] != key or result.fit.draws is not self._sampled[1].draws:
-                self._sampled = key, result.fit
-            self.places, self._shown = result.places, inputs
-            known = self.selection and set(self.selection) <= set(result.fit.nodes)
-            selection = self.selection if known else list(telling_edge(result.fit))
-            communities = self.offer_communities(result.fit)
-            fit = self._selected(result.fit)
-            self.param.update(fit=fit, stale=False, selection=selection, comparison=None, communities=communities)
-
-        if inputs == self._shown:
-            self.desk.drop("fit")
-            self.stale = False
-        elif options == DEFAULT_OPTIONS and self.source in SHARED:
-            self.desk.drop("fit")
-            self.desk.problem = ""
-            done(SHARED[self.source])
-        elif wait:
-            done(self._work(key)(silent))
+        """`wait` makes the first fit, or its error, come at once."""
+        if wait:
+            self.shown = Shown(self.state, fit_work(self.state, None)(silent))
         else:
-            self.stale = True
+            self._go(self.state)
+
+    def change(self, **values: Any) -> None:
+        self.go(self.state.changed(**values))
+
+    def go(self, state: State) -> None:
+        self.desk.problem = ""
+        if state != self.state:
+            self._go(state)
+
+    def _go(self, state: State) -> None:
+        at_hand = SHARED.get(state.source.key) if _is_shared(state) else None
+        if self.shown and self.shown.state.fitting == state.fitting:
+            at_hand = self.shown.result
+        if at_hand:
+            self._under_way = None
+            self.desk.drop("fit")
+            self.param.update(state=state, shown=Shown(state, at_hand))
+            return
+        if self._under_way != state.fitting:
+            self._under_way = state.fitting
             label = "Estimating" if sampler_is_loaded() else COMPILING
-            self.desk.run("fit", label, self._work(key), done, lambda _: self.param.update(self._shown))
+            self.desk.run("fit", label, fit_work(state, self.shown), self._arrive, self._turn_back)
+        self.state = state
 
-    @property
-    def shown_source(self) -> Source:
-        return self._shown.get("source", self.source)
+    def _arrive(self, result: Result) -> None:
+        self._under_way = None
+        self.shown = Shown(self.state, result)
 
-    @property
-    def shown_method(self) -> str:
-        """The edge-weight methods do not cover every measure. The simple method stands in, and the plot says so."""
-        return self.method if method_for(self.method, self.measure) else "simple"
+    def _turn_back(self, _: Exception | None) -> None:
+        """After Cancel or a refusal: to what is on screen, or else to the first fit. New data stay as a draft."""
+        self._under_way, wanted = None, self.state
+        back = self.shown.state if self.shown else State()
+        draft = wanted.draft or (None if wanted.source is back.source else wanted.source)
+        self._go(back.changed(draft=draft, **wanted.values((*WHERE, *LESSON_OF))))
 
-    @property
-    def shown_communities(self) -> str | None:
-        return self.communities if self.measure in BRIDGE_MEASURES else None
+    def answer(self, kind: str, question: Question | None) -> Any:
+        """The answer, or None while there is no question or it is being worked on. `answered` moves when it comes."""
+        known = self._answers.setdefault(kind, [])
+        found = [answer for basis, answer in known if question and basis == question.basis]
+        if found or question is None:
+            self._asked.pop(kind, None)
+            self.desk.drop(kind)
+            return found[0] if found else None
 
-    def follow(self, draw: Callable[[], None], *also: str, page: str | None = None) -> None:
-        """Call `draw` now, and when the fit or these parameters change. With `page`, only while that shows."""
-        due = True
+        def done(answer: Any) -> None:
+            self._asked.pop(kind, None)
+            known[:] = [(question.basis, answer), *known[: question.remembered - 1]]
+            self.answered += 1
 
-        def redraw(*events: Event) -> None:
-            nonlocal due
-            due = due or any(event.name != "page" for event in events)
-            if due and self.fit is not None and page in (None, self.page):
-                due = False
-                draw()
+        def withdraw(_: Exception | None) -> None:
+            self._asked.pop(kind, None)
+            if self.state.changed(**question.withdrawn) != self.state:
+                self._go(self.state.changed(**question.withdrawn))
 
-        self.param.watch(redraw, ["fit", "page", *also])
+        if self._asked.get(kind) != question.basis:
+            self._asked[kind] = question.basis
+            self.desk.run(kind, question.label, question.work, done, withdraw)
+        return None
+
+    def known(self, kind: str, question: Question) -> Any:
+        """The answer if it is there. It asks for none."""
+        return next((answer for basis, answer in self._answers.get(kind, []) if basis == question.basis), None)
+
+    def follow(self, draw: Callable[[Shown], None], *fields: str, **where: str) -> None:
+        """Call `draw` now, and when the fit or these fields change, but only on the page or section of `where`.
+
+        The field "answered" stands for the answers to questions.
+        """
+        drawn: object = None
+
+        def redraw(*_: object) -> None:
+            nonlocal drawn
+            if self.shown is None or self.state.values(where) != where:
+                return
+            state = self.shown.state
+            now = (
+                self.shown.result.fit.posterior,
+                [self.answered if name == "answered" else state[name] for name in fields],
+            )
+            if now != drawn:
+                drawn = now
+                draw(self.shown)
+
+        self.param.watch(redraw, ["state", "shown", "answered"])
         redraw()
 
-    def follow_summary(self, draw: Callable[[], None], *also: str, page: str | None = None) -> None:
-        self.follow(draw, *SUMMARY, *also, page=page)
+    def watch(self, act: Callable[[State], None], *fields: str) -> None:
+        """Call `act` now, and as soon as these fields of the wanted state change."""
+        seen: object = None
 
-    def script(self) -> str:
-        """The Python lines that give the tables on screen."""
-        source = self.shown_source
-        if source.fit:
-            fitting = [f"fit = {source.expression}.with_burn_in({self.fit.settings['burn_in']})"]
-        else:
-            fitting = estimate_lines(self.fit, source.expression)
-        if self.comparison:
-            fitting.append(f"groups = bueg.compare_groups(data, by={self.comparison.by!r}, **fit.settings)")
-        return python_lines(fitting, self.fit.certainty, self.method, self.level, self.measure, self.shown_communities)
+        def check(*_: object) -> None:
+            nonlocal seen
+            if (now := self.state.values(fields) if fields else self.state) != seen:
+                seen = now
+                act(self.state)
+
+        self.param.watch(check, "state")
+        check()

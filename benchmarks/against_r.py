@@ -28,9 +28,10 @@ def analyse(data, **options):
 def full():
     table = []
     for data in (BFI.iloc[:, :8], BFI, survey(50, 2500), survey(100, 2500)):
-        peer = 10_000 * sum(in_r(data, "bdgraph", "centrality").values())
+        each = in_r(data, "bdgraph", "centrality")
         for kind in PRIORS.values():
             kept = analyse(data, prior=kind())[0].posterior.edges.shape[1]
+            peer = 10_000 * each["bdgraph"] + min(kept, 10_000) * each["centrality"]
             ours = seconds(lambda data=data, kind=kind: analyse(data, prior=kind()), 5 if data.shape[1] < 100 else 1)
             table.append(
                 {
@@ -42,7 +43,7 @@ def full():
                     "ratio": peer / ours,
                 }
             )
-    show("estimate + edges + centrality, against 10,000 BDgraph iterations + 10,000 qgraph centrality calls", table)
+    show("estimate + edges + centrality, against 10,000 BDgraph iterations + qgraph's centrality of each draw", table)
 
 
 def effective():

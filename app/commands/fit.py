@@ -43,7 +43,7 @@ from .options import DEFAULT_PRIOR, PRIORS, UserPath, given, refuse, sampling_op
 @click.option("--save", type=UserPath(), help="Save the fit. Give that .bueg file as FILE to open it again.")
 def fit(
     file: Path,
-    method: str | None,
+    method: str,
     level: float,
     certainty: float | None,
     relative: bool,
@@ -64,6 +64,10 @@ def fit(
         entries = typed["communities"]
         result = _opened(file, typed) if file.suffix.lower() == ".bueg" else _estimated(file, typed)
         result = result.with_certainty(certainty)
+        # A saved fit opens as it was saved, except for what is typed now.
+        method = method if given(["method"]) else result.view.method
+        level = level if given(["level"]) else result.view.level
+        result.view = result.view._replace(data=result.view.data or file.name, method=method, level=level)
         # The files come first, so that neither a later error nor a closed pipe loses the run.
         if save:
             bueg.save(result, save)
@@ -72,7 +76,7 @@ def fit(
         if out:
             bueg.write_tables(result, out, method, level, communities)
         if report:
-            bueg.write_report(result, report, method, level, communities)
+            bueg.write_report(result, report, method, level, communities, name=result.view.data)
     click.echo(repr(result))
     for caution in cautions_for(method):
         click.echo(f"Note: {caution}")

@@ -1,14 +1,14 @@
 """Lesson c: a causal model against its undirected network."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
-import param
 
 from bueg_core.toolkit.charts import BLUE, Chart, lines
 from bueg_core.toolkit.fitting import Report
 from bueg_core.toolkit.simulation import partial_correlations
 
+from ..settings import choice, number
 from .lesson import TRIANGLE, Lesson, Outcome, triangle
 
 NODES = ["A", "B", "C"]
@@ -33,6 +33,7 @@ def _with_arrows(chart: Chart, arrows: list[tuple[int, int]]) -> Chart:
     )
 
 
+@dataclass(frozen=True)
 class Causes(Lesson):
     short = "Causes"
     title = "A causal model and its network"
@@ -46,16 +47,16 @@ class Causes(Lesson):
         "contrast, are equivalent: they give the very same network, so no network can tell them apart."
     )
 
-    model = param.Selector(
-        objects={
+    model: str = choice(
+        "Causal model",
+        {
             "Chain: A → B → C": "chain",
             "Reversed chain: A ← B ← C": "reversed",
             "Fork: A ← B → C": "fork",
             "Collider: A → B ← C": "collider",
         },
-        label="Causal model",
     )
-    effect = param.Number(0.5, bounds=(0.1, 0.65), step=0.05, label="Strength of each arrow")
+    effect: float = number("Strength of each arrow", 0.5, 0.1, 0.65, step=0.05)
 
     def outcome(self, report: Report) -> Outcome:
         paths = np.zeros((3, 3))

@@ -1,16 +1,16 @@
 """Lesson e: chains and burn-in."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-import param
 
 import bueg_core as bueg
 from bueg_core.toolkit.charts import covering, trace_chart
 from bueg_core.toolkit.fitting import R_HAT_LIMIT, Report, Trace
 from bueg_core.toolkit.simulation import Floats
 
+from ..settings import number
 from .lesson import Lesson, Outcome
 
 NODES, ALIKE, PEOPLE, LONGEST = 6, 0.9, 20_000, 2000
@@ -25,6 +25,7 @@ def _chains() -> Floats:
     return fit.edge_trace(*fit.nodes[:2]).values
 
 
+@dataclass(frozen=True)
 class Chains(Lesson):
     short = "Chains"
     title = "Chains and burn-in"
@@ -39,8 +40,8 @@ class Chains(Lesson):
         "overlap in one even band. BUEG does that by itself, and tells you if it fails."
     )
 
-    sweeps = param.Integer(100, bounds=(100, LONGEST), step=100, label="Sweeps")
-    aside = param.Integer(0, bounds=(0, 80), step=10, label="Burn-in, in % of the sweeps")
+    sweeps: int = number("Sweeps", 100, 100, LONGEST, step=100)
+    aside: int = number("Burn-in, in % of the sweeps", 0, 0, 80, step=10)
 
     def outcome(self, report: Report) -> Outcome:
         trace = Trace("one edge", _chains()[: self.sweeps], 1, self.sweeps * self.aside // 100)

@@ -1,10 +1,9 @@
 """Lesson h: why clusters matter for the prior."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-import param
 
 import bueg_core as bueg
 from bueg_core import defaults
@@ -12,6 +11,7 @@ from bueg_core.toolkit.charts import networks
 from bueg_core.toolkit.fitting import NEGLIGIBLE, Report
 from bueg_core.toolkit.simulation import Floats, as_matrix, of_network, partial_correlations
 
+from ..settings import choice, switch
 from .lesson import Lesson, Outcome
 
 SCALES, ITEMS = 3, 5
@@ -43,6 +43,7 @@ def _places() -> Floats:
     return np.column_stack([x, y])
 
 
+@dataclass(frozen=True)
 class Clusters(Lesson):
     short = "Clusters"
     title = "Why clusters matter for the prior"
@@ -60,8 +61,8 @@ class Clusters(Lesson):
         "from the structure of the data, and it is largest when participants are few."
     )
 
-    clustered = param.Boolean(True, label="Edges form clusters")
-    participants = param.Selector(default=150, objects=[75, 150, 300, 900], label="Participants in the study")
+    clustered: bool = switch("Edges form clusters", True)
+    participants: int = choice("Participants in the study", [75, 150, 300, 900], 150)
 
     def outcome(self, report: Report) -> Outcome:
         edges = _true_edges(self.clustered)

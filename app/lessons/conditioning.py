@@ -1,18 +1,21 @@
 """Lesson a: correlation against partial correlation."""
 
+from dataclasses import dataclass
+
 import numpy as np
-import param
 
 from bueg_core.toolkit.charts import BLUE, HIGHLIGHT, INK, WHITE, Axis, Chart, points, segments
 from bueg_core.toolkit.fitting import Report
 from bueg_core.toolkit.simulation import as_matrix, of_network
 
+from ..settings import number, switch
 from .lesson import SIZE, Lesson, Outcome, triangle
 
 NODES = ["stress", "insomnia", "fatigue"]
 PEOPLE = 1000
 
 
+@dataclass(frozen=True)
 class Conditioning(Lesson):
     short = "Partial correlation"
     title = "Correlation and partial correlation"
@@ -28,9 +31,9 @@ class Conditioning(Lesson):
         "that much stays."
     )
 
-    links = param.Number(0.5, bounds=(0.0, 0.6), step=0.05, label="Edges to insomnia")
-    direct = param.Number(0.0, bounds=(-0.25, 0.25), step=0.05, label="Direct edge")
-    hold = param.Boolean(False, label="Hold insomnia constant")
+    links: float = number("Edges to insomnia", 0.5, 0.0, 0.6, step=0.05)
+    direct: float = number("Direct edge", 0.0, -0.25, 0.25, step=0.05)
+    hold: bool = switch("Hold insomnia constant", False)
 
     def outcome(self, report: Report) -> Outcome:
         edges = np.array([self.links, self.direct, self.links])

@@ -1,9 +1,8 @@
 """Lesson f: the paper's Figure 1, and what it does to a strength."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
-import param
 
 from bueg_core.toolkit.charts import (
     GREEN,
@@ -21,11 +20,13 @@ from bueg_core.toolkit.charts import (
 )
 from bueg_core.toolkit.fitting import Report
 
+from ..settings import number
 from .lesson import SIZE, Lesson, Outcome
 
 EDGES, DRAWS = 24, 4000
 
 
+@dataclass(frozen=True)
 class Folding(Lesson):
     short = "Fold or shift"
     title = "Why strength comes out too high"
@@ -42,8 +43,8 @@ class Folding(Lesson):
         "that, but only works if it knows where each edge lies, and with a few hundred participants it does not."
     )
 
-    mean = param.Number(-0.05, bounds=(-0.2, 0.2), step=0.01, label="The edge's mean")
-    spread = param.Number(0.05, bounds=(0.01, 0.15), step=0.01, label="Its spread")
+    mean: float = number("The edge's mean", -0.05, -0.2, 0.2, step=0.01)
+    spread: float = number("Its spread", 0.05, 0.01, 0.15, step=0.01)
 
     def outcome(self, report: Report) -> Outcome:
         noise = np.random.default_rng(1).standard_normal((EDGES, DRAWS // 2))

@@ -1,7 +1,8 @@
 """Lesson g: does 95% mean 95%?"""
 
+from dataclasses import dataclass
+
 import numpy as np
-import param
 
 import bueg_core as bueg
 from bueg_core.toolkit.charts import BLUE, INK, RED, Axis, Chart, Key, covering, segments
@@ -9,6 +10,7 @@ from bueg_core.toolkit.fitting import Report
 from bueg_core.toolkit.simulation import Floats, Task, holds, population, run_tasks, split_results
 
 from ..jobs import QUEUE
+from ..settings import choice
 from .lesson import Lesson, Outcome
 
 STUDIES = 100
@@ -20,6 +22,7 @@ ESTIMATORS = {
 _studies: dict[tuple[str, int], Floats] = {}  # the same for every visitor
 
 
+@dataclass(frozen=True)
 class Holding(Lesson):
     short = "Does 95% hold?"
     title = "Does 95% mean 95%?"
@@ -35,14 +38,12 @@ class Holding(Lesson):
         "shows what changing it would do."
     )
 
-    approach = param.Selector(
-        objects={"Span (this project's)": "span", "Shift (the paper's advice)": "shift", "Simple": "simple"},
-        label="Method",
+    approach: str = choice(
+        "Method", {"Span (this project's)": "span", "Shift (the paper's advice)": "shift", "Simple": "simple"}
     )
-    sample = param.Selector(default=300, objects=[150, 300, 900, 5000], label="Participants in each study")
-    which = param.Selector(
-        objects={"A typical node": "typical", "The strongest node": "strongest", "The weakest node": "weakest"},
-        label="Node",
+    sample: int = choice("Participants in each study", [150, 300, 900, 5000], 300)
+    which: str = choice(
+        "Node", {"A typical node": "typical", "The strongest node": "strongest", "The weakest node": "weakest"}
     )
 
     def outcome(self, report: Report) -> Outcome:

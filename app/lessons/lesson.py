@@ -1,10 +1,9 @@
 """What every lesson has, and the three-node picture that several use."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-import param
 
 from bueg_core.toolkit.charts import WHITE, Chart, labels, plain_network
 from bueg_core.toolkit.fitting import Report
@@ -19,8 +18,9 @@ class Outcome(NamedTuple):
     readout: str
 
 
-class Lesson(param.Parameterized):
-    """Its parameters are its controls. Their names go into links, so no two lessons share one."""
+@dataclass(frozen=True)
+class Lesson:
+    """Its fields are its controls. Their names go into links, so no two lessons share one."""
 
     short: ClassVar[str]
     title: ClassVar[str]
@@ -28,9 +28,6 @@ class Lesson(param.Parameterized):
     question: ClassVar[str]
     answer: ClassVar[str]
     chart_width: ClassVar[int] = 300  # the least that a chart needs, in pixels
-
-    def controls(self) -> list[str]:
-        return [name for name in self.param if name != "name"]
 
     def outcome(self, report: Report) -> Outcome:
         raise NotImplementedError

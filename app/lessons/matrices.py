@@ -1,14 +1,16 @@
 """Lesson b: Σ, K and Ω."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
-import param
 
 import bueg_core as bueg
 from bueg_core.toolkit.charts import BLUE, PALE, RED, WHITE, Chart, blend, boxes, labels, names_axis
 from bueg_core.toolkit.fitting import Report
 from bueg_core.toolkit.simulation import Floats, as_matrix, implied_precision
 
+from ..settings import number, switch
 from .lesson import Lesson, Outcome, triangle
 
 NODES = ["A", "B", "C"]
@@ -34,6 +36,7 @@ def _matrix(title: str, values: Floats | None) -> Chart:
     return Chart(title, names_axis(NODES, across=True)._replace(upright=False), names_axis(NODES), layers, size=SIZE)
 
 
+@dataclass(frozen=True)
 class Matrices(Lesson):
     short = "Three matrices"
     title = "Σ, K and Ω"
@@ -48,10 +51,10 @@ class Matrices(Lesson):
         "variables would need a negative variance."
     )
 
-    ab = param.Number(0.4, bounds=(-0.9, 0.9), step=0.1, label="Edge A – B")
-    bc = param.Number(0.4, bounds=(-0.9, 0.9), step=0.1, label="Edge B – C")
-    ac = param.Number(0.0, bounds=(-0.9, 0.9), step=0.1, label="Edge A – C")
-    chain = param.Boolean(True, label="Fit with A – C fixed at 0")
+    ab: float = number("Edge A – B", 0.4, -0.9, 0.9, step=0.1)
+    bc: float = number("Edge B – C", 0.4, -0.9, 0.9, step=0.1)
+    ac: float = number("Edge A – C", 0.0, -0.9, 0.9, step=0.1)
+    chain: bool = switch("Fit with A – C fixed at 0", True)
 
     def outcome(self, report: Report) -> Outcome:
         edges = np.array([self.ab, self.ac, self.bc])

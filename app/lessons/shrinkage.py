@@ -1,15 +1,15 @@
 """Lesson d: what a prior does."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
-import param
 
 import bueg_core as bueg
-from bueg_core.toolkit.charts import BLUE, GREY, RED, Axis, Chart, Key, areas, density, hyperprior, points, segments
+from bueg_core.toolkit.charts import BLUE, GREY, RED, Axis, Chart, Key, edge_density, hyperprior, points, segments
 from bueg_core.toolkit.fitting import PRIORS, Report
 from bueg_core.toolkit.simulation import implied_precision
 
+from ..settings import choice
 from .lesson import Lesson, Outcome
 
 # Ten nodes: a ring of edges from .04 to .40, and nothing else.
@@ -19,6 +19,7 @@ SHOWN = 35  # the edge of .12
 SIZE = (400, 235)
 
 
+@dataclass(frozen=True)
 class Shrinkage(Lesson):
     short = "Priors"
     title = "What a prior does"
@@ -34,19 +35,19 @@ class Shrinkage(Lesson):
         "a large sample all priors agree."
     )
 
-    kind = param.Selector(default="Lasso", objects={kind.label: name for name, kind in PRIORS.items()}, label="Prior")
-    people = param.Selector(objects=[100, 300, 1000, 3000, 10_000], label="Participants")
-    penalty = param.Selector(
-        default="10",
-        objects={
+    kind: str = choice("Prior", {kind.label: name for name, kind in PRIORS.items()}, "Lasso")
+    people: int = choice("Participants", [100, 300, 1000, 3000, 10_000])
+    penalty: str = choice(
+        "λ",
+        {
             "Fixed at 2": "2",
             "Fixed at 10": "10",
             "Fixed at 30": "30",
             "Learnt, vague hyperprior": "vague",
             "Learnt, hyperprior near 50": "high",
         },
-        label="λ",
-        doc="The horseshoe and the flat prior have none.",
+        "10",
+        help="The horseshoe and the flat prior have none.",
     )
 
     def outcome(self, report: Report) -> Outcome:
@@ -57,7 +58,7 @@ class Shrinkage(Lesson):
         )
         data = bueg.Correlations(np.linalg.inv(implied_precision(EDGES)), self.people)
         fit = bueg.estimate(data, prior=kind(**settings), burn_in=100, draws=1000, seed=1, workers=1, progress=report)
-        means, draws = fit.posterior.description.mean, fit.posterior.edges[SHOWN]
+        means = fit.posterior.description.mean
         layers = {
             "equal": segments(0, 0, 0.45, 0.45, GREY),
             "pull": segments(EDGES, EDGES, EDGES, means, RED, 2),
@@ -72,16 +73,14 @@ class Shrinkage(Lesson):
             [Key("no pull", GREY), Key("pull", RED)],
             SIZE,
         )
-        grid, heights = density(draws[draws != 0], -0.25, 0.45, len(draws))
-        layers = {"density": areas([grid], [heights]), "marks": segments(0.12, 0, 0.12, 1.1 * heights.max(), GREY, 2)}
-        keys = [Key("in the sample", GREY), Key(f"exactly 0 in {np.mean(draws == 0):.0%} of draws", mark="text")]
-        one = Chart(
-            "The posterior of the edge of 0.12",
-            Axis(-0.25, 0.45, "Partial correlation"),
-            Axis(0, 1.1 * heights.max(), "Density", {}),
-            layers,
-            keys,
-            SIZE,
+        one = edge_density(fit, *fit.edges().loc[SHOWN, ["node_a", "node_b"]])
+        one = replace(
+            one,
+            title="The posterior of the edge of 0.12",
+            x=Axis(-0.25, 0.45, "Partial correlation"),
+            layers=one.layers | {"marks": segments(0.12, 0, 0.12, one.y.end, GREY, 2)},
+            legend=[Key("in the sample", GREY), *(key for key in one.legend if key.mark != "text")],
+            size=SIZE,
         )
         return Outcome(
             [

@@ -11,9 +11,12 @@ from holoviews.plotting.bokeh import ElementPlot
 from markupsafe import Markup
 from panel.viewable import Viewable
 
-from bueg_core.toolkit.charts import Chart, filling, legend_html, show
+from bueg_core.toolkit.charts import Chart, filling, legend_html, show, with_short_names
 
 from .widgets import CARD, Text, wrapping
+
+LONGEST_ON_AXIS = 26  # characters; hovering gives the whole name
+COLUMN_WIDTH, NAMES_WIDTH = 11, 160  # pixels
 
 
 class ChartPane(pn.viewable.Viewer):
@@ -24,13 +27,17 @@ class ChartPane(pn.viewable.Viewer):
         css_class: str = "chart",
         *extras: Viewable | pn.viewable.Viewer,
         on_tap: Callable[[float, float, Plot], None] | None = None,
+        on_figure: Callable[[Plot], None] | None = None,
+        below: pn.viewable.Viewer | None = None,
         natural: bool = False,
+        least: int = 0,
         titled: bool = True,
         **options: Any,
     ) -> None:
         super().__init__()
         self.chart: Chart | None = None
-        self._on_tap, self._natural = on_tap, natural
+        self._least = least
+        self._on_tap, self._on_figure, self._natural = on_tap, on_figure, natural
         self._figures: list[
             tuple[Plot, ElementPlot]
         ] = []  # with their HoloViews plots; a notebook may show a pane twice
@@ -40,7 +47,7 @@ class ChartPane(pn.viewable.Viewer):
         window = pn.Column(
             self.frame,
             sizing_mode="stretch_both",
-            styles={"min-height": "0", "min-width": "0", "overflow": "hidden auto"},
+            styles={"min-height": "0", "min-width": "0", "overflow": "auto" if natural else "hidden auto"},
         )
         styles = CARD | ({"max-width": "900px"} if natural else {}) | options.pop("styles", {})
         options = {
@@ -48,11 +55,22 @@ class ChartPane(pn.viewable.Viewer):
             "margin": 4 if natural else 0,
         } | options
         self.card = pn.Column(
-            self._title, *extras, window, self._legend, css_classes=[css_class], styles=styles, **options
+            self._title,
+            *extras,
+            window,
+            *([below] if below else []),
+            self._legend,
+            css_classes=[css_class],
+            styles=styles,
+            **options,
         )
 
     def __panel__(self) -> Viewable:
         return self.card
+
+    @property
+    def figures(self) -> list[Plot]:
+        return [figure for figure, _ in self._figures]
 
     def _register(self, plot: ElementPlot) -> None:
         figure = plot.state
@@ -61,6 +79,8 @@ class ChartPane(pn.viewable.Viewer):
         figure.toolbar.active_drag = figure.toolbar.active_scroll = None
         if self.chart is not self._built:
             show(figure, self.chart, self._built)  # type: ignore[arg-type]
+        if self._on_figure:
+            self._on_figure(figure)
         if on_tap := self._on_tap:
             figure.on_event(Tap, lambda event: pn.state.execute(pn.io.hold()(lambda: on_tap(event.x, event.y, figure))))
 
@@ -70,6 +90,10 @@ class ChartPane(pn.viewable.Viewer):
         self._legend.display(Markup(legend_html(chart.legend)))
         if self._natural:
             self.card.height = chart.size[1] + 50
+            columns = len(chart.x.ticks or ()) if chart.x.upright else 0  # a matrix scrolls where it cannot fit
+            self.frame.styles = self.frame.styles | {
+                "min-width": f"{COLUMN_WIDTH * columns + NAMES_WIDTH if columns else self._least}px"
+            }
         if old is None or [(name, layer.kind) for name, layer in old.layers.items()] != [
             (name, layer.kind) for name, layer in chart.layers.items()
         ]:
@@ -87,10 +111,14 @@ class ChartPane(pn.viewable.Viewer):
 
 
 class Gallery(pn.viewable.Viewer):
-    """Any number of charts at their own heights, side by side as far as they fit."""
+    """Any number of charts at their own heights, side by side as far as they fit.
 
-    def __init__(self, basis: int = 420) -> None:
+    `basis` is the width that each would like, and below `least` it scrolls.
+    """
+
+    def __init__(self, basis: int = 420, least: int = 0) -> None:
         super().__init__()
+        self._least = least
         self._basis, self._panes = basis, list[ChartPane]()
         self._row = wrapping()
 
@@ -99,8 +127,8 @@ class Gallery(pn.viewable.Viewer):
 
     def display(self, charts: Sequence[Chart]) -> None:
         while len(self._panes) < len(charts):
-            self._panes.append(ChartPane(natural=True, styles={"flex": f"1 1 {self._basis}px"}))
+            self._panes.append(ChartPane(natural=True, least=self._least, styles={"flex": f"1 1 {self._basis}px"}))
         for pane, chart in zip(self._panes, charts, strict=False):
-            pane.display(chart)
+            pane.display(with_short_names(chart, LONGEST_ON_AXIS))
         if len(self._row) != len(charts):
             self._row[:] = [pane.card for pane in self._panes[: len(charts)]]

@@ -4,49 +4,39 @@ from dataclasses import replace
 
 import pandas as pd
 import panel as pn
-import param
 from markupsafe import Markup
 from panel.viewable import Viewable
 
-import bueg_core as bueg
-from bueg_core import defaults
 from bueg_core.toolkit.charts import checks, plain_network
-from bueg_core.toolkit.export import coverage_verdict
+from bueg_core.toolkit.export import counted, coverage_verdict
 from bueg_core.toolkit.fitting import MEASURES
-from bueg_core.toolkit.simulation import Floats, glasso_edges
 
-from ..jobs import QUEUE
+from .. import questions
+from ..settings import Number
+from ..shown import Shown
+from ..state import MOST_SIZES
 from ..store import Store
 from .chart_pane import Gallery
+from .controls import NumberBox, control
 from .status import veiled
-from .widgets import Text, button, control, heading, titled_table, wrapping
+from .widgets import Text, button, heading, titled_table, wrapping
 
 CHART_SIZE = (400, 300)
+PARTICIPANTS = Number("Participants", "Run again with another number to add it", 5, 100_000, whole=True)
 
 
 class Check(pn.viewable.Viewer):
-    n = param.Integer(
-        300, bounds=(5, 100_000), step=100, label="Participants", doc="Run again with another number to add it."
-    )
-    replications = param.Selector(
-        default=defaults.CHECK_REPLICATIONS,
-        objects=[20, defaults.CHECK_REPLICATIONS, 300],
-        label="Simulated studies",
-        doc="For each truth",
-    )
-
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self._found: dict[int, pd.DataFrame] = {}
-        self._checked: object = None  # the draws and the level behind `_found`
+        self.n = NumberBox(PARTICIPANTS, lambda _: None, store.desk.complain, width=240)
         self.verdict = Text(css_classes=["check-verdict"])
         self.results = Gallery(basis=230)
         self.table = Text(css_classes=["coverage"])
-        self.networks = Gallery()
-        store.follow(self._reset, "level", page="Check")
-        store.follow(self._compare, page="Check")
-        store.follow(self._draw, "measure", "method", page="Check")
+        self.networks = Gallery(basis=320)
+        store.follow(lambda shown: self.n.show(min(shown.fit.n, PARTICIPANTS.high)), page="Check")
+        store.follow(self._draw, "measure", "method", "level", "sizes", "replications", "answered", page="Check")
+        store.follow(self._compare, "certainty", "moved", "answered", page="Check")
 
     def __panel__(self) -> Viewable:
         explanation = (
@@ -59,73 +49,53 @@ class Check(pn.viewable.Viewer):
         return veiled(
             self.store,
             heading("Do the intervals hold?", explanation),
-            wrapping(control(self, "n", width=240), control(self, "replications", width=170), go),
+            wrapping(self.n.widget, control(self.store, "replications", width=170), go),
             self.verdict,
             self.results,
             self.table,
             heading(
                 "Beside EBICglasso",
-                "The usual frequentist estimate of the same correlations. It has no intervals.",
+                "The usual frequentist estimate, from the items' Pearson correlations. It has no intervals.",
             ),
             self.networks,
         )
 
-    def _basis(self) -> object:
-        return self.store.fit.posterior, self.store.level
-
-    def _reset(self) -> None:
-        if self._checked == self._basis():  # only the certainty has moved, and no interval depends on it
-            return
-        self._checked = self._basis()
-        self.store.desk.drop("check")
-        self._found, self.n = {}, min(self.store.fit.n, self.param.n.bounds[1])
-        self._draw()
-
     def _run(self) -> None:
-        fit, n, count, level = self.store.fit, self.n, self.replications, self.store.level
+        sizes = tuple(dict.fromkeys([*self.store.state.sizes, self.n.value]))
+        self.store.change(sizes=sizes[-MOST_SIZES:])
 
-        def done(table: pd.DataFrame) -> None:
-            if (fit.posterior, level) == self._basis():
-                self._found[n] = table
-                self._draw()
-
-        self.store.desk.run(
-            "check",
-            "Simulating",
-            lambda report: bueg.check_coverage(fit, n, count, level=level, workers=QUEUE.workers, progress=report),
-            done,
+    def _tables(self, shown: Shown) -> list[pd.DataFrame]:
+        """Those that are ready. One size is simulated at a time."""
+        asked = [questions.coverage(shown, n) for n in shown.state.sizes]
+        known = [self.store.known("check", question) for question in asked]
+        self.store.answer(
+            "check", next((question for question, table in zip(asked, known, strict=True) if table is None), None)
         )
+        return [table for table in known if table is not None]
 
-    def _draw(self) -> None:
-        if not self._found:
+    def _draw(self, shown: Shown) -> None:
+        state = shown.state
+        if not (tables := self._tables(shown)):
             self.results.display([])
             self.verdict.display("")
             self.table.display("")
             return
-        table = pd.concat([self._found[n] for n in sorted(self._found)], ignore_index=True)
-        measure = self.store.measure if self.store.measure in MEASURES else "strength"
-        charts = [checks.coverage(table, measure, self.store.level, truth) for truth in table["truth"].unique()]
+        table = pd.concat(tables).sort_values("n", kind="stable", ignore_index=True)
+        measure = state.measure if state.measure in MEASURES else "strength"
+        charts = [checks.coverage(table, measure, state.level, truth) for truth in table["truth"].unique()]
         self.results.display([replace(chart, size=CHART_SIZE) for chart in [*charts, checks.widths(table, measure)]])
-        self.verdict.display(Markup("<b>{}</b>").format(coverage_verdict(table, self.store.method, self.store.level)))
+        self.verdict.display(Markup("<b>{}</b>").format(coverage_verdict(table, state.method, state.level)))
         self.table.display(titled_table("In numbers", table[table["measure"] == measure]))
 
-    def _compare(self) -> None:
-        fit, places = self.store.fit, self.store.places
-
-        def done(classical: Floats) -> None:
-            both = {"Bayesian": fit.selection.edges, "EBICglasso": classical}
-            largest = max(abs(edges).max() for edges in both.values())
-            self.networks.display(
-                [
-                    plain_network(f"{name}: {(edges != 0).sum()} edges", fit.nodes, edges, places, largest)
-                    for name, edges in both.items()
-                ]
-            )
-
-        self.networks.display([])
-        self.store.desk.run(
-            "glasso",
-            "Running EBICglasso",
-            lambda _: glasso_edges(fit.evidence.correlations, fit.n),
-            done,
+    def _compare(self, shown: Shown) -> None:
+        classical = self.store.answer("glasso", questions.glasso(shown))
+        both = {} if classical is None else {"Bayesian": shown.fit.selection.edges, "EBICglasso": classical}
+        largest = max((abs(edges).max() for edges in both.values()), default=0)
+        self.networks.display(
+            [
+                plain_network(
+                    f"{name}: {counted((edges != 0).sum(), 'edge')}", shown.fit.nodes, edges, shown.places, largest
+                )
+                for name, edges in both.items()
+            ]
         )

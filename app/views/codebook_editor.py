@@ -11,19 +11,21 @@ import panel as pn
 import panel_material_ui as pmui
 from markupsafe import Markup
 from panel.viewable import Viewable
-from param.parameterized import Event
 
 import bueg_core as bueg
 from bueg_core.toolkit.data import DIAGONAL_CHOICES, Role, label_sets, split_list
-from bueg_core.toolkit.export import table_html
+from bueg_core.toolkit.export import cells_html
 
 from ..draft import Draft
 from ..edits import Editing
+from ..settings import Number
 from .column_table import ColumnTable, answers_of
+from .controls import NumberBox, following
 from .doubts import Revise, doubt_card, ordering
-from .transfer import TextDownload
-from .widgets import COMPACT, Text, button, menu, whole_number, wrapping
+from .transfer import Download
+from .widgets import COMPACT, Text, button, menu, wrapping
 
+PARTICIPANTS = Number("Participants", "Then press Enter", 3, 10**9, whole=True)
 ROLE_HELP = (
     "Items are the nodes. The network is adjusted for covariates. Rows that share a person or school are not taken as "
     "independent. Compare offers the group first."
@@ -33,23 +35,22 @@ ROLE_HELP = (
 def _preview(table: pd.DataFrame) -> Markup:
     corner = table.iloc[:6, :40].astype(object)
     shown = corner.map(lambda cell: f"{cell:.10g}" if isinstance(cell, float) and not math.isnan(cell) else cell)
-    return Markup("<h3>The first rows</h3>{}").format(Markup(table_html(shown)))
+    return Markup("<h3>The first rows</h3>{}").format(Markup(cells_html(shown)))
 
 
 class CodebookEditor:
     """`questions` goes below the verdict, and `details` below that."""
 
-    def __init__(self, revise: Revise, undo: Callable[[], None]) -> None:
+    def __init__(self, revise: Revise, undo: Callable[[], None], refuse: Callable[[str], None]) -> None:
         self._revise = revise
         self._draft: Draft | None = None
         self._cards: dict[str, Viewable] = {}
         self.questions = pn.Column(sizing_mode="stretch_width")
-        self.participants = whole_number("Participants", "Then press Enter", value=None, width=170)
+        self.participants = NumberBox(PARTICIPANTS, self._count, refuse, width=170)
         diagonals = {"Not given": ""} | {text: kind for kind, text in DIAGONAL_CHOICES.items()}
         self.diagonal = menu("Diagonal", "If it is not 1", options=diagonals, width=190)
-        self.matrix = wrapping(self.participants, self.diagonal)
-        self.participants.param.watch(self._count, "value")
-        self.diagonal.param.watch(self._name_diagonal, "value")
+        self.matrix = wrapping(self.participants.widget, self.diagonal)
+        self._show_diagonal = following(self.diagonal, self._name_diagonal)
         self.codes = self._line(
             "Add missing codes",
             "For all columns, such as -99, 9",
@@ -67,7 +68,7 @@ class CodebookEditor:
         self.details = pn.Column(
             Text(Markup("<h3>The codebook</h3><p>{}</p>").format(ROLE_HELP)),
             lines,
-            wrapping(self.undo, self.reset, TextDownload(self._file, text="Download the codebook")),
+            wrapping(self.undo, self.reset, Download(self._send_file, text="Download the codebook")),
             self.decisions,
             self.order,
             self.table,
@@ -90,17 +91,15 @@ class CodebookEditor:
     def _go_to(self, book: bueg.Codebook) -> None:
         self._revise(lambda _: book)
 
-    def _file(self) -> tuple[str, str]:
+    def _send_file(self, send: Callable[[str, bytes], None]) -> None:
         assert self._draft
-        return f"{Path(self._draft.source.name).stem}_codebook.yaml", self._draft.book.to_yaml()
+        send(f"{Path(self._draft.source.name).stem}_codebook.yaml", self._draft.book.to_yaml().encode())
 
-    def _count(self, event: Event) -> None:
-        if self._draft and event.new not in (None, self._draft.book.n):
-            self._revise(lambda editing: editing.with_options(n=event.new))
+    def _count(self, n: float) -> None:
+        self._revise(lambda editing: editing.with_options(n=n))
 
-    def _name_diagonal(self, event: Event) -> None:
-        if self._draft and (event.new or None) != self._draft.book.diagonal:
-            self._revise(lambda editing: replace(editing.book, diagonal=event.new or None))
+    def _name_diagonal(self, kind: str) -> None:
+        self._revise(lambda editing: replace(editing.book, diagonal=kind or None))
 
     def _edit(self, name: str, field: str, text: str) -> None:
         if field == "order":
@@ -141,7 +140,8 @@ class CodebookEditor:
         }
         self.questions[:] = list(self._cards.values())
         self.order.clear()
-        self.participants.value, self.diagonal.value = book.n, book.diagonal or ""
+        self.participants.show(book.n)
+        self._show_diagonal(value=book.diagonal or "")
         self.codes.visible = not draft.is_matrix
         self.table.display(draft)
         self.decisions[:] = [

@@ -29,8 +29,10 @@ table { border-collapse: collapse; width: 100%; }
 th, td { padding: 4px 6px; text-align: left; border-bottom: 1px solid #E3E6EA; white-space: nowrap; }
 th { position: sticky; top: 0; background: #F4F6F8; z-index: 1; padding: 7px 6px; }
 th:first-child, td:first-child { padding-left: 12px; }
-label, .answers span { display: block; max-width: 26ch; overflow: hidden; text-overflow: ellipsis; }
-label { font-weight: bold; cursor: pointer; } label input { margin: 0 8px 0 0; vertical-align: -2px; }
+.name { white-space: normal; min-width: 13ch; } .name label { width: max-content; max-width: min(46ch, 45vw); }
+.answers span { display: block; max-width: 26ch; overflow: hidden; text-overflow: ellipsis; }
+label { display: block; font-weight: bold; cursor: pointer; overflow-wrap: anywhere; }
+ label input { margin: 0 8px 0 0; vertical-align: -2px; }
 small { display: block; font-size: 11px; color: #5F6670; }
 select, button, input:not([type=checkbox]) { font: inherit; height: 26px; box-sizing: border-box; padding: 0 6px;
   color: #22272E; background: white; border: 1px solid #C4C4C4; border-radius: 4px; text-overflow: ellipsis; }

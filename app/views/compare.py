@@ -2,63 +2,80 @@
 
 import panel as pn
 import panel_material_ui as pmui
-import param
 from markupsafe import Markup
 from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import intervals
-from bueg_core.toolkit.export import headline
+from bueg_core.toolkit.export import edge_verdict, headline, node_verdict
 
+from ..shown import Shown
+from ..state import SECTIONS, SUMMARY
 from ..store import Store
 from .chart_pane import Gallery
+from .controls import following, menus, switched
 from .groups import Groups
-from .priors import Priors
+from .priors import priors_section
 from .status import veiled
-from .widgets import Text, heading, switched
+from .widgets import Text, heading, wrapping
+
+MENU = {"width": 170, "margin": (10, 8, 4, 8)}
+
+
+def _verdict(sentence: str) -> Markup:
+    return Markup('<b role="status">{}</b>').format(sentence)
 
 
 def _nodes(store: Store) -> Viewable:
-    answer, gallery = Text(css_classes=["most-central"]), Gallery()
+    answer, verdict, gallery = Text(css_classes=["most-central"]), Text(css_classes=["node-verdict"]), Gallery()
+    pickers, show = menus(["First node", "Second node"], lambda nodes: store.change(nodes=nodes), **MENU)
 
-    def draw() -> None:
-        arguments = store.fit, store.measure, store.level, store.shown_communities
-        answer.display(
-            Markup("<b>{}</b> Ranks and differences always allow for bias as the span method does.").format(
-                headline(*arguments)
-            )
-        )
-        gallery.display(
-            [
-                intervals.ranks(*arguments),
-                *([intervals.differences(*arguments)] if len(store.fit.nodes) <= intervals.MOST_MATRIX_NODES else []),
-            ]
-        )
+    def draw(shown: Shown) -> None:
+        note = Markup("<b>{}</b> Ranks and differences always allow for bias as the span method does.")
+        answer.display(note.format(headline(shown.fit, **shown.question)))
+        charts = [intervals.ranks(shown.fit, **shown.question)]
+        if len(shown.fit.nodes) <= intervals.MOST_MATRIX_NODES:
+            charts.append(intervals.differences(shown.fit, **shown.question))
+        gallery.display(charts)
 
-    store.follow_summary(draw, page="Compare")
-    return pn.Column(
-        heading("Which node is most central, and how sure is that?"), answer, gallery, sizing_mode="stretch_width"
-    )
+    def compare(shown: Shown) -> None:
+        chosen = shown.named(shown.state.nodes)
+        a, b = chosen if len(chosen) == 2 else shown.leaders[:2]
+        show(shown.fit.nodes, [a, b])
+        verdict.display(_verdict(node_verdict(shown.fit, a, b, **shown.question)))
+
+    store.follow(draw, *SUMMARY, page="Compare", section="Nodes")
+    store.follow(compare, *SUMMARY, "nodes", page="Compare", section="Nodes")
+    title = heading("Which node is most central, and how sure is that?")
+    return pn.Column(title, answer, wrapping(*pickers), verdict, gallery, sizing_mode="stretch_width")
 
 
 def _edges(store: Store) -> Viewable:
-    gallery = Gallery()
-    store.follow(
-        lambda: gallery.display([intervals.edge_differences(store.fit, level=store.level)]), "level", page="Compare"
-    )
-    return pn.Column(heading("Is one edge stronger than another?"), gallery, sizing_mode="stretch_width")
+    verdict, gallery = Text(css_classes=["edge-verdict"]), Gallery()
+    labels = ["First edge, from", "First edge, to", "Second edge, from", "Second edge, to"]
+    pickers, show = menus(labels, lambda ends: store.change(edges=ends), **MENU)
+
+    def compare(shown: Shown) -> None:
+        ends = shown.named(shown.state.edges)
+        if len(ends) < len(labels):
+            largest = shown.fit.edges().sort_values("mean", key=abs, ascending=False)
+            ends = (2 * largest[["node_a", "node_b"]][:2].to_numpy().ravel().tolist())[: len(labels)]
+        show(shown.fit.nodes, ends)
+        verdict.display(_verdict(edge_verdict(shown.fit, (ends[0], ends[1]), (ends[2], ends[3]), shown.state.level)))
+
+    def draw(shown: Shown) -> None:
+        gallery.display([intervals.edge_differences(shown.fit, level=shown.state.level, absolute=True)])
+
+    store.follow(draw, "level", page="Compare", section="Edges")
+    store.follow(compare, "level", "edges", page="Compare", section="Edges")
+    title = heading("Is one edge stronger than another?", "This compares their sizes, whatever their signs.")
+    return pn.Column(title, wrapping(*pickers), verdict, gallery, sizing_mode="stretch_width")
 
 
-SECTIONS = {"Nodes": _nodes, "Edges": _edges, "Groups": Groups, "Priors": Priors}
+BUILDERS = dict(zip(SECTIONS, (_nodes, _edges, Groups, priors_section), strict=True))
 
 
-class Compare(pn.viewable.Viewer):
-    section = param.Selector(objects=list(SECTIONS))
-
-    def __init__(self, store: Store) -> None:
-        super().__init__()
-        choice = pmui.RadioButtonGroup(options=list(SECTIONS), value=self.section, size="small", margin=(8, 8))
-        choice.link(self, value="section")
-        self._layout = veiled(store, choice, switched(self.param.section, lambda name: SECTIONS[name](store)))
-
-    def __panel__(self) -> Viewable:
-        return self._layout
+def compare_page(store: Store) -> Viewable:
+    choice = pmui.RadioButtonGroup(options=SECTIONS, size="small", margin=(8, 8))
+    show = following(choice, lambda section: store.change(section=section or store.state.section))
+    store.watch(lambda state: show(value=state.section), "section")
+    return veiled(store, choice, switched(store, "section", lambda name: BUILDERS[name](store)))

@@ -7,72 +7,68 @@ from panel.viewable import Viewable
 from bueg_core.toolkit.export import DRAWN_NOTE, EVIDENCE_NOTE, headline, reconciliation
 from bueg_core.toolkit.fitting import cautions_for
 
+from ..shown import Shown
+from ..state import SUMMARY
 from ..store import Store
 from .centrality import CentralityPane
-from .density import density_pane
-from .edge_table import edge_table
 from .network import NetworkPane
+from .selected import density_pane, shift_pane, trace_pane
 from .selection import selection_controls
-from .shift import shift_pane
 from .status import veiled
-from .trace import TracePane
-from .widgets import Text, bullets
+from .tables import edge_table, node_table
+from .widgets import Text, bullets, wrapping
 
 GRID = """
 :host {{ display: grid !important; gap: 8px; height: {height}; min-height: 560px; flex: none !important;
-  grid-template: repeat(3, minmax(0, 1fr)) / minmax(0, 8fr) minmax(0, 4.6fr) minmax(0, 6.2fr); }}
+  grid-template: repeat(3, minmax(0, 1fr)) / minmax(0, 8.4fr) minmax(0, 4.6fr) minmax(0, 6fr); }}
 .pane-network, .pane-centrality {{ grid-row: span 3; }}
 @media (max-width: 1150px) {{
-  :host {{ height: auto; grid-template: 480px repeat(3, 200px) / minmax(0, 1fr) minmax(0, 1.3fr); }}
+  :host {{ height: auto; grid-template: 680px repeat(3, 210px) / minmax(0, 1fr) minmax(0, 1.3fr); }}
   .pane-network {{ grid-area: 1 / 1 / 2 / 3; }}
+}}
+@media (max-width: 600px) {{
+  :host {{ grid-template: 640px 500px repeat(3, 230px) / minmax(0, 1fr); }}
+  .pane-network, .pane-centrality {{ grid-area: auto; }}
 }}
 """
 
 
 class Explore(pn.viewable.Viewer):
-    def __init__(self, store: Store, height: str = "calc(100vh - 136px)") -> None:
+    def __init__(self, store: Store, height: str = "calc(100vh - 116px)") -> None:
         super().__init__()
-        self.store = store
-        self.summary, self.notices = (
-            Text(size=13.5, css_classes=["headline"], margin=(4, 4), height=44),
-            Text(css_classes=["notices"]),
+        self.summary = Text(
+            size=13.5, css_classes=["headline"], margin=(4, 4), min_height=42, styles={"flex": "1 1 340px"}
         )
-        panes = [NetworkPane(store), CentralityPane(store), TracePane(store), density_pane(store), shift_pane(store)]
+        self.notices = Text(css_classes=["notices"])
+        panes = [NetworkPane(store), CentralityPane(store), trace_pane(store), density_pane(store), shift_pane(store)]
         self._layout = veiled(
             store,
-            pn.Row(self.summary, selection_controls(store), sizing_mode="stretch_width"),
+            wrapping(self.summary, selection_controls(store)),
             pn.Column(*panes, stylesheets=[GRID.format(height=height)], sizing_mode="stretch_width"),
             self.notices,
+            node_table(store),
+            Text(Markup("<h3>The largest edges</h3><p>{}</p>").format(EVIDENCE_NOTE)),
             edge_table(store),
         )
-        store.follow_summary(self._describe)
+        store.follow(self._describe, *SUMMARY, page="Explore")
 
     def __panel__(self) -> Viewable:
         return self._layout
 
-    def _describe(self) -> None:
-        store, fit = self.store, self.store.fit
-        cautions = cautions_for(store.method)
-        notices = [*fit.notices, *cautions]
-        facts = (
-            f"{store.shown_source.name}: {len(fit.nodes)} nodes, {fit.sample_in_words}, "
-            f"{fit.settings['prior'].label.lower()} prior."
-        )
+    def _describe(self, shown: Shown) -> None:
+        fit = shown.fit
+        cautions = cautions_for(shown.state.method)
+        prior = fit.settings["prior"].label.lower()
+        facts = f"{shown.state.source.name}: {len(fit.nodes)} nodes, {fit.sample_in_words}, {prior} prior."
         warning = ""
         if not fit.converged:
             warning += "The chains have not converged. "
         if cautions:
             warning += "This method can fall short. "
+        lines = '<b class="line" title="{0}">{0}</b><span class="line">{1} <b style="color:#B24A00">{2}</b>{3}</span>'
         self.summary.display(
-            Markup(
-                '<b class="line" title="{0}">{0}</b><span class="line">{1} <b style="color:#B24A00">{2}</b>{3}</span>'
-            ).format(
-                headline(fit, store.measure, store.level, store.shown_communities),
-                facts,
-                warning,
-                "See the notes below.",
-            )
+            Markup(lines).format(headline(fit, **shown.question), facts, warning, "See the notes below.")
         )
-        reading = [*reconciliation(fit, store.measure, store.level, store.shown_communities), DRAWN_NOTE]
-        below = Markup("<h3>Notices</h3>{}<h3>Reading the plots together</h3>{}<h3>The largest edges</h3><p>{}</p>")
-        self.notices.display(below.format(bullets(notices or ["None."]), bullets(reading), EVIDENCE_NOTE))
+        reading = [*reconciliation(fit, **shown.question), DRAWN_NOTE]
+        below = Markup("<h3>Notices</h3>{}<h3>Reading the plots together</h3>{}<h3>The nodes</h3>")
+        self.notices.display(below.format(bullets([*fit.notices, *cautions] or ["None."]), bullets(reading)))

@@ -1,161 +1,107 @@
 """The Export page."""
 
-import asyncio
-import io
 from collections.abc import Callable
 
-import pandas as pd
 import panel as pn
-import panel_material_ui as pmui
-import param
 from markupsafe import Markup
 from panel.viewable import Viewable
 
-from bueg_core.toolkit.charts import Chart, distributions, intervals, networks
-from bueg_core.toolkit.export import (
-    TABLE_NAMES,
-    all_tables,
-    methods_paragraph,
-    report_html,
-    table_bytes,
-    valid_xml,
-    workbook_bytes,
-    write_fit,
-)
+from bueg_core.toolkit.export import TABLE_NAMES, in_words, methods_paragraph, table_bytes, workbook_bytes
+from bueg_core.toolkit.fitting import Comparison, Report
 
+from .. import exports, questions
+from ..shown import Shown
+from ..state import SUMMARY
 from ..store import Store
 from .status import veiled
-from .widgets import Text, control, heading, wrapping
+from .transfer import Download
+from .widgets import Text, heading, menu, wrapping
 
+GROUPS = "Groups"
+FORMATS = {"SVG": "svg", "PDF": "pdf", "PNG, 300 dpi": "png"}
 
-def _groups(s: Store) -> list[Chart]:
-    if s.comparison is None:
-        raise ValueError("Compare groups on the Compare page first.")
-    comparison = s.comparison.with_certainty(s.fit.certainty)
-    return [*networks.group_networks(comparison), networks.difference_network(comparison, level=s.level)]
-
-
-def _selected_edge(s: Store) -> tuple[str, str]:
-    return (
-        (s.selection[0], s.selection[1]) if len(s.selection) == 2 else distributions.telling_edge(s.fit, s.selection[0])
-    )
-
-
-FIGURES: dict[str, Callable[[Store], list[Chart]]] = {
-    "Network": lambda s: [
-        networks.network(s.fit, s.measure, s.shown_method, s.level, s.shown_communities, False, s.places)
-    ],
-    "Network with predictability": lambda s: [
-        networks.network(s.fit, s.measure, s.shown_method, s.level, s.shown_communities, True, s.places)
-    ],
-    "Network with undecided edges": lambda s: [
-        networks.network(s.fit, s.measure, s.shown_method, s.level, s.shown_communities, False, s.places, True)
-    ],
-    "Centrality": lambda s: [intervals.centrality(s.fit, s.measure, s.shown_method, s.level, s.shown_communities)],
-    "Relative centrality": lambda s: [
-        intervals.centrality(s.fit, s.measure, None, s.level, s.shown_communities, relative=True)
-    ],
-    "Ranks": lambda s: [intervals.ranks(s.fit, s.measure, s.level, s.shown_communities)],
-    "Differences": lambda s: [intervals.differences(s.fit, s.measure, s.level, s.shown_communities)],
-    "Predictability": lambda s: [intervals.predictability(s.fit, s.level)],
-    "Selected edge": lambda s: [distributions.edge_density(s.fit, *_selected_edge(s), s.level)],
-    "Fold or shift": lambda s: [distributions.shift_demo(s.fit, *_selected_edge(s))],
-    "Trace": lambda s: [distributions.trace(s.fit, *_selected_edge(s))],
-    "Groups": _groups,
-}
+Groups = Callable[[], Comparison | None]
+Content = Callable[[Shown, Groups], bytes]
 
 
 class Export(pn.viewable.Viewer):
-    figure = param.Selector(objects=list(FIGURES), label="Figure")
-    kind = param.Selector(objects={"SVG": "svg", "PDF": "pdf", "PNG, 300 dpi": "png"}, label="Format")
-    table = param.Selector(objects=list(TABLE_NAMES), label="Table")
-
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self.methods, self.script = Text(), Text(css_classes=["script"])
-        store.follow_summary(self._describe, "comparison", page="Export")
+        self.about, self.methods, self.script = Text(css_classes=["exported"]), Text(), Text(css_classes=["script"])
+        self.figure = menu("Figure", options=[*exports.FIGURES, GROUPS], width=250)
+        self.format = menu("Format", options=FORMATS, width=150)
+        self.table = menu("Table", options={in_words(name).capitalize(): name for name in TABLE_NAMES}, width=250)
+        store.follow(self._describe, *SUMMARY, "by", "without", "comparing", page="Export")
 
     def __panel__(self) -> Viewable:
+        def file(name: str, content: Content) -> Callable[[], tuple[str, Content]]:
+            return lambda: (name, content)
+
         return veiled(
             self.store,
-            heading("Export", "Everything follows the settings on the left. No file holds a participant's answers."),
+            heading("Export", "Every file follows what is on screen, and none holds a participant's answers."),
+            self.about,
             wrapping(
-                self._download("Download the report", lambda: "report.html", self._report, variant="contained"),
                 self._download(
-                    "Download all tables (Excel)", lambda: "tables.xlsx", lambda: workbook_bytes(self._tables())
+                    "the report", file("report.html", lambda shown, groups: exports.report(shown, groups())), main=True
                 ),
-                self._download("Download the fit", lambda: "fit.bueg", self._saved),
-                self._download("Download the graph (GraphML)", lambda: "network.graphml", self._graph),
-            ),
-            wrapping(
-                control(self, "figure", width=250),
-                control(self, "kind", width=150),
                 self._download(
-                    "Download the figure", lambda: f"{self.figure.lower().replace(' ', '_')}.{self.kind}", self._figure
+                    "all tables (Excel)", file("tables.xlsx", lambda shown, _: workbook_bytes(exports.tables(shown)))
                 ),
+                self._download("the fit", file("fit.bueg", lambda shown, _: exports.saved_fit(shown))),
+                self._download("the graph (GraphML)", file("network.graphml", lambda shown, _: exports.graph(shown))),
             ),
-            wrapping(
-                control(self, "table", width=250),
-                self._download(
-                    "Download the table (CSV)",
-                    lambda: f"{self.table}.csv",
-                    lambda: table_bytes(self.table, self._tables()[self.table]),
-                ),
-                Text('"network" is the matrix that qgraph reads.', size=12, align="center"),
-            ),
+            wrapping(self.figure, self.format, self._download("the figure", self._figure)),
+            wrapping(self.table, self._download("the table (CSV)", self._table)),
+            Text('The table "Network" is the matrix that qgraph reads.', size=12),
             self.methods,
             self.script,
         )
 
-    def _download(
-        self, label: str, name: Callable[[], str], content: Callable[[], bytes], variant: str = "outlined"
-    ) -> Viewable:
-        desk = self.store.desk
+    def _download(self, what: str, chosen: Callable[[], tuple[str, Content]], main: bool = False) -> Viewable:
+        """The file is that of the moment of the click, whatever changes while it is made."""
 
-        async def make() -> io.BytesIO | None:
-            ready = asyncio.get_running_loop().create_future()
-            desk.run(
-                label, "Preparing the file", lambda _: content(), ready.set_result, lambda _: ready.set_result(None)
-            )
-            return None if (made := await ready) is None else io.BytesIO(made)
+        def ask(send: Callable[[str, bytes], None]) -> None:
+            shown, (name, content) = self.store.shown.in_full, chosen()
+            question = questions.comparison(shown)
+            known = question and self.store.known("groups", question)
 
-        widget = pmui.FileDownload(label=label, filename=name(), callback=make, variant=variant, margin=(8, 6))
-        self.param.watch(lambda *_: widget.param.update(filename=name(), label=label), ["figure", "kind", "table"])
-        return widget
+            def work(report: Report) -> bytes:
+                return content(shown, lambda: known or (question.work(report) if question else None))
 
-    def _tables(self) -> dict[str, pd.DataFrame]:
-        store = self.store
-        return all_tables(store.fit, store.method, store.level, store.shown_communities, store.measure)
+            self.store.desk.complain("")
+            self.store.desk.run(what, f"Preparing {what}", work, lambda made: send(name, made))
 
-    def _report(self) -> bytes:
-        store = self.store
-        return report_html(store.fit, store.method, store.level, store.shown_communities, store.comparison).encode()
+        return Download(ask, text=f"Download {what}", main=main)
 
-    def _saved(self) -> bytes:
-        write_fit(self.store.fit, file := io.BytesIO())
-        return file.getvalue()
+    def _figure(self) -> tuple[str, Content]:
+        figure, kind = self.figure.value, self.format.value
 
-    def _graph(self) -> bytes:
-        import networkx as nx
+        def content(shown: Shown, groups: Groups) -> bytes:
+            from bueg_core.toolkit.printing import figure_bytes
 
-        nx.write_graphml(self.store.fit.to_networkx(), file := io.BytesIO())
-        return valid_xml(file.getvalue())
+            if figure != GROUPS:
+                return figure_bytes([exports.FIGURES[figure](shown)], kind)
+            if comparison := groups():
+                return figure_bytes(exports.group_charts(shown, comparison), kind)
+            raise ValueError("Compare groups first, on the Compare page.")
 
-    def _figure(self) -> bytes:
-        from bueg_core.toolkit.printing import figure_bytes
+        return f"{figure.lower().replace(' ', '_')}.{kind}", content
 
-        return figure_bytes(FIGURES[self.figure](self.store), self.kind)
+    def _table(self) -> tuple[str, Content]:
+        name = self.table.value
+        return f"{name}.csv", lambda shown, _: table_bytes(name, exports.tables(shown)[name])
 
-    def _describe(self) -> None:
-        store = self.store
-        self.methods.display(
-            Markup("<h3>For your methods section</h3><p>{}</p>").format(
-                methods_paragraph(store.fit, store.method, store.level)
-            )
-        )
+    def _describe(self, shown: Shown) -> None:
+        fit, state = shown.fit, shown.state
+        about = Markup("<b>{}</b>: {} nodes and {}. {}, with {:g}% {} intervals.")
+        summary = in_words(state.measure).capitalize(), 100 * state.level, in_words(shown.method)
+        self.about.display(about.format(shown.view.data, len(fit.nodes), fit.sample_in_words, *summary))
+        paragraph = methods_paragraph(fit, shown.method, state.level)
+        self.methods.display(Markup("<h3>For your methods section</h3><p>{}</p>").format(paragraph))
         lines = Markup(
             "<h3>The same in Python</h3><pre>{}</pre><p>Go on with <code>fit.to_arviz()</code> or "
             "<code>fit.to_networkx()</code>.</p>"
         )
-        self.script.display(lines.format(store.script()))
+        self.script.display(lines.format(exports.script(shown)))

@@ -1,10 +1,17 @@
 // The browser's half of grid.py.
-const shown = (cell) => (typeof cell !== "number" ? cell : cell >= 1000 ? "> 1,000" : cell.toFixed(3));
+const shown = (cell, small) => (typeof cell !== "number" ? cell : inWords(cell, small));
+
+function inWords(number, small) {
+  if (number >= 1e5) return "> 100,000";
+  if (small && number !== 0) return number.toPrecision(3);
+  return Math.abs(number) >= 100 ? Math.round(number).toLocaleString("en") : number.toFixed(3);
+}
 
 export function render({ model }) {
   const table = document.createElement("table");
   let boxes = [];
   let sorting = null;
+  let small = []; // the columns whose numbers are all too small for three decimals
 
   function mark() {
     const chosen = new Set(model.selected);
@@ -15,14 +22,15 @@ export function render({ model }) {
     const line = body.insertRow();
     const box = (boxes[row] = document.createElement("input"));
     Object.assign(box, { type: "radio", name: "row" });
-    box.setAttribute("aria-label", `${cells[0]} – ${cells[1]}`);
-    for (const cell of cells) line.insertCell().textContent = shown(cell);
+    box.setAttribute("aria-label", cells.slice(0, model.content.named_by).join(" – "));
+    cells.forEach((cell, column) => (line.insertCell().textContent = shown(cell, small[column])));
     line.cells[0].prepend(box);
     line.onclick = (event) => event.target === box || box.click();
   }
 
   function draw() {
     const { headings, rows } = model.content;
+    small = headings.map((_, column) => rows.every((cells) => Math.abs(cells[column]) < 0.02));
     table.replaceChildren();
     const head = table.createTHead().insertRow();
     headings.forEach((heading, column) => {
@@ -47,7 +55,7 @@ export function render({ model }) {
     mark();
   }
 
-  table.onchange = () => model.send_msg([...boxes.keys()].filter((row) => boxes[row].checked));
+  table.onchange = () => model.send_msg(boxes.findIndex((box) => box.checked));
   model.on("content", draw);
   model.on("selected", mark);
   draw();

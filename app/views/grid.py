@@ -31,14 +31,14 @@ class Grid(pn.custom.JSComponent):
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     _stylesheets: ClassVar[list[str]] = [STYLE]
 
-    def __init__(self, on_select: Callable[[list[int]], None], **options: Any) -> None:
-        super().__init__(sizing_mode="stretch_width", css_classes=["grid"], styles=CARD, margin=(4, 8), **options)
+    def __init__(self, on_select: Callable[[int], None], **options: Any) -> None:
+        super().__init__(sizing_mode="stretch_width", styles=CARD, margin=(4, 8), **options)
         self._on_select = on_select
 
-    def _handle_msg(self, rows: list[int]) -> None:
+    def _handle_msg(self, row: int) -> None:
         with pn.io.hold():
-            self.selected = rows
-            self._on_select(rows)
+            self._on_select(row)
 
-    def display(self, table: pd.DataFrame) -> None:
-        self.content = {"headings": list(table.columns), "rows": table.to_numpy(object).tolist()}
+    def display(self, table: pd.DataFrame, named_by: int) -> None:
+        """A row is called by its first `named_by` cells."""
+        self.content = {"named_by": named_by, "headings": list(table.columns), "rows": table.to_numpy(object).tolist()}

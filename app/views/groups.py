@@ -1,88 +1,129 @@
 """Do groups differ?"""
 
 from dataclasses import replace
-from itertools import combinations
 
 import panel as pn
 from markupsafe import Markup
 from panel.viewable import Viewable
 
-import bueg_core as bueg
-from bueg_core.toolkit.charts import networks
-from bueg_core.toolkit.data import Role
-from bueg_core.toolkit.fitting import MOST_GROUPS, Comparison, Report
+from bueg_core.toolkit.charts import Chart, intervals
+from bueg_core.toolkit.export import counted, in_words, listed
+from bueg_core.toolkit.fitting import Comparison
 
-from ..jobs import QUEUE
+from .. import questions
+from ..exports import group_charts
+from ..shown import Shown
+from ..state import SUMMARY
 from ..store import Store
 from .chart_pane import Gallery
+from .controls import following
 from .widgets import Text, bullets, button, heading, menu, titled_table, wrapping
 
-MOST_PAIRS = 6
+WHERE = {"page": "Compare", "section": "Groups"}
+NO_GROUPS = "These data have no column that could hold groups."
+NO_ROWS = "Groups need the participants' rows, which a matrix or a saved fit does not have."
+
+
+def _centralities(shown: Shown, comparison: Comparison, communities: dict[str, object] | None) -> Chart:
+    """Each group's own intervals, by the chosen method."""
+    state = shown.state
+    series = {
+        f"{comparison.by} = {group}": fit.one_centrality(state.measure, shown.method, state.level, communities)
+        for group, fit in comparison.fits.items()
+    }
+    name = in_words(state.measure).capitalize()
+    return intervals.interval_chart(f"{name}, {100 * state.level:g}% {in_words(shown.method)} intervals", name, series)
 
 
 class Groups(pn.viewable.Viewer):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self.by = menu("Group by", width=240, margin=(8, 8))
-        self.go = button("Compare groups", self._run, variant="contained", align="center")
-        self.summary, self.tables, self.gallery = Text(css_classes=["group-summary"]), Text(), Gallery(basis=320)
-        store.param.watch(lambda _: store.desk.drop("groups"), "stale")
-        store.follow(self._offer, page="Compare")
-        store.follow(self._draw, "comparison", "level", page="Compare")
+        self._columns: dict[str, int] = {}
+        self._groups: list[questions.Group] = []
+        self.by = menu("Group by", width=240, margin=(10, 8))
+        self._show_by = following(self.by, lambda place: store.change(by=place, without=(), comparing=False))
+        self.ticks = pn.widgets.CheckBoxGroup(
+            inline=True,
+            sizing_mode="stretch_width",
+            margin=(4, 8),
+            stylesheets=[".bk-input-group { flex-wrap: wrap; gap: 4px 8px; font-size: 14px; }"],
+        )
+        self._show_ticks = following(self.ticks, self._tick)
+        self.go = button("Compare groups", lambda: store.change(by=self.by.value, comparing=True), variant="contained")
+        self.note, self.summary, self.tables = (
+            Text(),
+            Text(css_classes=["group-summary"]),
+            Text(css_classes=["group-tables"]),
+        )
+        self.gallery, self.central = Gallery(basis=320), Gallery()
+        store.follow(self._find_columns, **WHERE)
+        store.follow(self._offer, "by", "without", **WHERE)
+        store.follow(self._draw, *SUMMARY, "by", "without", "comparing", "moved", "answered", **WHERE)
 
     def __panel__(self) -> Viewable:
-        intro = heading("Do groups differ?", "Each group gets its own network, under the settings on the left.")
-        return pn.Column(
-            intro, wrapping(self.by, self.go), self.summary, self.gallery, self.tables, sizing_mode="stretch_width"
+        explanation = (
+            "Each group gets its own network under your settings. Differences always allow for bias as span does."
         )
+        parts = wrapping(self.by, self.go), self.ticks, self.note, self.summary, self.gallery, self.central, self.tables
+        return pn.Column(heading("Do groups differ?", explanation), *parts, sizing_mode="stretch_width")
 
-    def _offer(self) -> None:
-        book = self.store.fit.codebook
-        table = None if book.n else self.store.shown_source.table
-        names = (
-            [] if table is None else [name for name in table if 2 <= table[name].head(5000).nunique() <= MOST_GROUPS]
+    def _find_columns(self, shown: Shown) -> None:
+        self._columns = questions.group_columns(shown)
+        self.by.disabled = self.go.disabled = not self._columns
+
+    def _offer(self, shown: Shown) -> None:
+        by = questions.grouping(shown)
+        by = by if by in self._columns else next(iter(self._columns), None)
+        self._show_by(options=self._columns, value=self._columns.get(by or ""))
+        self._groups = questions.groups_of(shown, by) if by else []
+        offered = {
+            f"{group.label} ({counted(group.rows, 'row')})": place
+            for place, group in enumerate(self._groups)
+            if not group.is_too_small
+        }
+        self._show_ticks(
+            options=offered, value=[place for place in offered.values() if place not in shown.state.without]
         )
-        names.sort(key=lambda name: book.entry(name).role is Role.ITEM)
-        likeliest = [name for name in (*book.named(Role.GROUP), self.by.value, *names) if name in names]
-        self.by.param.update(options=names, value=next(iter(likeliest), None))
-        self.by.disabled = self.go.disabled = not names
+        small = [f"{group.label} ({counted(group.rows, 'row')})" for group in self._groups if group.is_too_small]
+        has_rows = shown.fit.sample is not None and shown.state.source.table is not None and not shown.fit.codebook.n
+        lacking = "" if by else NO_GROUPS if has_rows else NO_ROWS
+        self.note.display(f"Too small for a network, and left out: {listed(small)}." if small else lacking)
 
-    def _run(self) -> None:
-        store, by = self.store, self.by.value
-        data, settings = store.shown_source.table, store.fit.settings
+    def _tick(self, ticked: list[int]) -> None:
+        self.store.change(by=self.by.value, without=tuple(place for place in self.ticks.values if place not in ticked))
 
-        def work(report: Report) -> Comparison:
-            return bueg.compare_groups(data, by, **settings, workers=QUEUE.workers, progress=report)
-
-        store.desk.run("groups", "Comparing groups", work, lambda result: store.param.update(comparison=result))
-
-    def _draw(self) -> None:
-        comparison, level = self.store.comparison, self.store.level
+    def _draw(self, shown: Shown) -> None:
+        comparison = self.store.answer("groups", questions.comparison(shown))
         if comparison is None:
-            self.summary.display("These data have no column that could hold groups." if self.go.disabled else "")
-            self.tables.display("")
-            self.gallery.display([])
+            for text in (self.summary, self.tables):
+                text.display("")
+            for gallery in (self.gallery, self.central):
+                gallery.display([])
             return
-        comparison = comparison.with_certainty(self.store.fit.certainty)
+        level = shown.state.level
+        comparison = replace(
+            comparison, fits={group: fit.renamed(shown.names) for group, fit in comparison.fits.items()}
+        )
+        communities = (
+            shown.fit.communities(shown.communities)[comparison.nodes].to_dict() if shown.communities else None
+        )
         counts = " ".join(
             f"{row.compared.capitalize()}: {row.flagged} of {row.tested:,} flagged, where chance alone may flag "
             f"{row.by_chance:g}."
-            for row in comparison.summary(level).itertuples()
+            for row in comparison.summary(level, communities).itertuples()
         )
         self.summary.display(Markup("<b>{}</b>").format(counts))
-        pairs = list(combinations(comparison.fits, 2))[:MOST_PAIRS]
-        charts = [
-            *networks.group_networks(comparison),
-            *(networks.difference_network(comparison, pair, level) for pair in pairs),
+        self.gallery.display(
+            [replace(chart, size=(chart.size[0], chart.size[1] * 4 // 5)) for chart in group_charts(shown, comparison)]
+        )
+        self.central.display([_centralities(shown, comparison, communities)])
+        differing = {"Edges": comparison.edges(level), "Centralities": comparison.centrality(level, communities)}
+        tables = [
+            titled_table(f"{name} that differ", table.query("differs").drop(columns="differs"))
+            for name, table in differing.items()
         ]
-        self.gallery.display([replace(chart, size=(chart.size[0], chart.size[1] * 4 // 5)) for chart in charts])
+        notices = Markup("<h3>Notices</h3>") + bullets(comparison.notices or ["None."])
         self.tables.display(
-            titled_table("Total strength", comparison.total_strength(level))
-            + titled_table("Edges that differ", comparison.edges(level).query("differs").drop(columns="differs"))
-            + titled_table(
-                "Centralities that differ", comparison.centrality(level).query("differs").drop(columns="differs")
-            )
-            + Markup("<h3>Notices</h3>")
-            + bullets(comparison.notices or ["None."])
+            Markup().join([titled_table("Total strength", comparison.total_strength(level)), *tables, notices])
         )

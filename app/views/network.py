@@ -1,27 +1,38 @@
 """The network pane."""
 
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import panel as pn
-import param
-from bokeh.models import Plot
+from bokeh.models import CustomJS, Plot
+from markupsafe import Markup
 from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import Chart, Layer, networks
+from bueg_core.toolkit.export import in_words
 
+from ..exports import network_chart
+from ..shown import Shown
+from ..state import SUMMARY
 from ..store import Store
 from .chart_pane import ChartPane
-from .widgets import control
+from .controls import control
+from .selection import SELECTING, select
+from .widgets import Text, button, wrapping
 
 MOST_NAMES = 60  # beyond this many nodes, only the most central are named, and hovering names the rest
 REACH = 12  # pixels within which a tap hits an edge
+SLACK = 3  # and within which it counts as on the edge itself
+ZOOM, CLOSEST = 1.5, 12
+DRAGGING = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+DRAWING = (*SUMMARY, "color", "rings", "undecided", "moved")
 
 
-def nearest(chart: Chart, x: float, y: float, width: float, height: float) -> list[int]:
-    """The node under a tap, or else the two ends of the nearest edge, in a plot of this size in pixels."""
-    scale = np.array([width / (chart.x.end - chart.x.start), height / (chart.y.end - chart.y.start)])
+def nearest(chart: Chart, x: float, y: float, scale: np.ndarray) -> list[int]:
+    """The node under a tap, or else the two ends of an edge. `scale` is in pixels a unit, across and up."""
     nodes = chart.layers["nodes"].data
 
     def from_tap(data: dict[str, Any], end: str = "") -> np.ndarray:
@@ -32,11 +43,13 @@ def nearest(chart: Chart, x: float, y: float, width: float, height: float) -> li
     if clearance.min() < 2:
         return [int(clearance.argmin())]
     for layer in ("edges", "undecided"):  # a kept edge within reach comes first
-        start, stop = (from_tap(chart.layers[layer].data, end) for end in "01")
-        along = (np.sum(start * (start - stop), axis=1) / np.sum((stop - start) ** 2, axis=1)).clip(0, 1)
-        distance = np.hypot(*(start + along[:, None] * (stop - start)).T)
-        if distance.min(initial=REACH) < REACH:
-            return [int(np.hypot(*(places - end[distance.argmin()]).T).argmin()) for end in (start, stop)]
+        data = chart.layers[layer].data
+        start, stop = (from_tap(data, end) for end in "01")
+        along = (np.sum(start * (start - stop), axis=1) / np.sum((stop - start) ** 2, axis=1).clip(1e-9)).clip(0, 1)
+        miss = (np.hypot(*(start + along[:, None] * (stop - start)).T) - data["width"] / 2 - SLACK).clip(0)
+        if miss.min(initial=REACH) < REACH:
+            edge = np.lexsort((-data["width"] * data["alpha"], miss))[0]  # of those under the tap, the plainest to see
+            return [int(np.hypot(*(places - end[edge]).T).argmin()) for end in (start, stop)]
     return []
 
 
@@ -54,42 +67,100 @@ def _decluttered(chart: Chart) -> Chart:
     return replace(chart, layers=chart.layers | layers)
 
 
-class NetworkPane(pn.viewable.Viewer):
-    rings = param.Boolean(False, label="Predictability rings")
-    undecided = param.Boolean(False, label="Undecided edges")
+def readout(shown: Shown) -> Markup:
+    """The selection in words and numbers, for those who cannot hover."""
+    fit, state = shown.fit, shown.state
+    names = Markup(" and ").join(
+        Markup("<b>{}</b>{}").format(node, f" ({fit.descriptions[node]})" if node in fit.descriptions else "")
+        for node in shown.selection
+    )
+    if len(shown.selection) == 2:
+        row = fit.edges(state.level).iloc[fit.edge_index(*shown.selection)]
+        what, more = "edge", row["evidence"]
+    else:
+        place = fit.node_index(shown.selection[0])
+        row = fit.one_centrality(state.measure, shown.method, state.level, shown.communities).iloc[place]
+        ranks = fit.ranks(**shown.question).iloc[place]
+        what, more = in_words(state.measure), f"rank {ranks['lower']:g} to {ranks['upper']:g}"
+    numbers = f"{what} {row['estimate']:.3g} ({row['lower']:.3g} to {row['upper']:.3g}), {more}"
+    return Markup('<span role="status">{}: {}</span>').format(names, numbers)
 
+
+class NetworkPane(pn.viewable.Viewer):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        switches = pn.Row(control(self, "rings"), control(self, "undecided"), sizing_mode="stretch_width")
-        self.pane = ChartPane("pane-network", switches, on_tap=self._tap)
-        self.param.watch(lambda *_: self._draw(), ["rings", "undecided"])
-        store.follow_summary(self._draw)
-        store.follow(self._mark, "selection")
+        self._drawn: Chart | None = None
+        square = {
+            "size": "small",
+            "width": 32,
+            "margin": (9, 2, 0, 2),
+            "sx": {"minWidth": 0, "fontSize": 16, "padding": "1px"},
+        }
+        zooming = [
+            button(sign, partial(self._zoom, factor), **square) for sign, factor in (("+", ZOOM), ("−", 1 / ZOOM))
+        ]
+        self.put_back = button(
+            "Put nodes back", lambda: store.change(moved=()), size="small", variant="text", margin=(9, 2, 0, 2)
+        )
+        switches = (
+            control(store, name, width=width, margin=(0, 0, 0, 4))
+            for name, width in (("rings", 152), ("undecided", 148), ("focus", 146))
+        )
+        self.readout = Text(
+            size=12.5, margin=(0, 8, 2, 8), css_classes=["selected"], min_height=36, styles={"flex": "none"}
+        )
+        self.pane = ChartPane(
+            "pane-network",
+            wrapping(control(store, "color", width=128), *zooming, self.put_back),
+            wrapping(*switches),
+            below=self.readout,
+            on_tap=self._tap,
+            on_figure=self._allow_dragging,
+        )
+        store.follow(self._draw, *DRAWING, page="Explore")
+        store.follow(self._mark, *DRAWING, *SELECTING, "focus", page="Explore")
 
     def __panel__(self) -> Viewable:
         return self.pane.card
 
-    def _draw(self) -> None:
-        store = self.store
-        chart = networks.network(
-            store.fit,
-            store.measure,
-            store.shown_method,
-            store.level,
-            store.shown_communities,
-            self.rings,
-            store.places,
-            self.undecided,
-        )
-        self._chart = _decluttered(chart)
-        self._mark()
+    def _draw(self, shown: Shown) -> None:
+        self._drawn = _decluttered(network_chart(shown))
+        self.put_back.visible = bool(shown.state.moved)
 
-    def _mark(self) -> None:
-        fit, selection = self.store.fit, self.store.selection
+    def _mark(self, shown: Shown) -> None:
+        assert self._drawn
+        fit, selection = shown.fit, shown.selection
+        chosen = [fit.node_index(node) for node in selection]
         joined = len(selection) == 2 and fit.selection.kept[fit.edge_index(*selection)]
-        self.pane.display(networks.with_selection(self._chart, [fit.node_index(node) for node in selection], joined))
+        chart = networks.with_focus(self._drawn, chosen[0]) if shown.state.focus else self._drawn
+        self.pane.display(networks.with_selection(chart, chosen, joined))
+        self.readout.display(readout(shown))
 
     def _tap(self, x: float, y: float, figure: Plot) -> None:
-        if found := nearest(self._chart, x, y, figure.inner_width or 450, figure.inner_height or 450):
-            self.store.selection = [self.store.fit.nodes[node] for node in found]
+        spans = [extent.end - extent.start for extent in (figure.x_range, figure.y_range)]
+        scale = np.array([figure.inner_width or 450, figure.inner_height or 450]) / spans
+        if self.pane.chart and (found := nearest(self.pane.chart, x, y, scale)):
+            select(self.store, *(self.store.shown.fit.nodes[node] for node in found))
+
+    def _zoom(self, factor: float) -> None:
+        """About the selection, and never beyond the whole network."""
+        shown = self.store.shown
+        centre = shown.places[[shown.fit.node_index(node) for node in shown.selection]].mean(axis=0)
+        for figure in self.pane.figures:
+            for extent, middle in zip((figure.x_range, figure.y_range), centre, strict=True):
+                whole = extent.reset_end - extent.reset_start
+                span = min(max((extent.end - extent.start) / factor, whole / CLOSEST), whole)
+                start = min(max(middle - span / 2, extent.reset_start), extent.reset_end - span)
+                extent.update(start=start, end=start + span)
+
+    def _allow_dragging(self, figure: Plot) -> None:
+        script = CustomJS(args={"figure": figure}, code=DRAGGING, module=True)
+        for event in ("panstart", "pan", "panend"):
+            figure.js_on_event(event, script)
+        figure.on_change("tags", lambda attr, old, new: pn.state.execute(pn.io.hold()(lambda: self._move(*new[:3]))))
+
+    def _move(self, node: int, x: float, y: float) -> None:
+        moved = self.store.state.moved
+        others = [moved[at : at + 3] for at in range(0, len(moved), 3) if moved[at] != node]
+        self.store.change(moved=tuple(float(number) for move in [*others, (node, x, y)] for number in move))

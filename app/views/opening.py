@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import panel as pn
 from panel.viewable import Viewable
-from param.parameterized import Event
 
+import bueg_core as bueg
 from bueg_core.toolkit.data import (
     CODEBOOK_SUFFIXES,
     EXAMPLES,
+    MAX_BYTES,
     R_FILES,
     SEPARATORS,
     STATISTICAL,
@@ -19,11 +21,12 @@ from bueg_core.toolkit.data import (
 )
 from bueg_core.toolkit.export import SUFFIX
 
-from ..draft import Upload
-from ..source import Source, example
+from ..source import OWN, Source, Upload, example
+from .controls import following
 from .transfer import FilePicker
 from .widgets import menu, wrapping
 
+MOST_SAVED_BYTES = 1_200_000_000  # above the longest run of 300 nodes that the settings allow
 ENCODINGS = {
     "Automatic": "",
     "Unicode (UTF-8)": "utf-8",
@@ -52,7 +55,9 @@ class Opening(pn.viewable.Viewer):
         self._on_data, self._on_codebook = on_data, on_codebook
         self._upload: Upload | None = None
         accepted = ",".join((*SUFFIXES, SUFFIX, *CODEBOOK_SUFFIXES))
-        self.picker = FilePicker(self._received, text="Upload a file", accept=accepted)
+        self.picker = FilePicker(
+            self._received, text="Upload a file", accept=accepted, limits={SUFFIX: MOST_SAVED_BYTES, "": MAX_BYTES}
+        )
         examples = {"Choose one": ""} | {text: name for name, text in EXAMPLES.items()}
         self.examples = menu("Or open an example", options=examples, width=270)
         separators = {"Automatic": ""} | {name.capitalize(): name for name in SEPARATORS}
@@ -61,25 +66,26 @@ class Opening(pn.viewable.Viewer):
             "encoding": menu("Text encoding", options=ENCODINGS, visible=False, width=160),
             "separator": menu("Separator", options=separators, visible=False, width=130),
         }
-        self.examples.param.watch(self._open_example, "value")
-        for option, widget in self.menus.items():
-            widget.param.watch(lambda event, option=option: self._read_again(option, event.new), "value")
+        self._show_example = following(self.examples, self._open_example)
+        self._show = {
+            option: following(widget, partial(self._read_again, option)) for option, widget in self.menus.items()
+        }
 
     def __panel__(self) -> Viewable:
         return wrapping(self.picker, self.examples, *self.menus.values())
 
-    def _reset_menus(self, suffix: str | None) -> None:
-        self._upload = None
-        self.menus["encoding"].param.update(value="", visible=suffix in (*TEXT, *STATISTICAL, *R_FILES, ""))
-        self.menus["separator"].param.update(value="", visible=suffix in (*TEXT, ""))
-        self.menus["sheet"].param.update(options=[""], value="", visible=False)
+    def _show_upload(self, upload: Upload | None, sheets: list[str]) -> None:
+        """The first sheet is the one that was read."""
+        self._upload = upload
+        suffix = upload.suffix if upload else None
+        encoding, separator = (upload.encoding, upload.separator) if upload else (None, None)
+        self._show["encoding"](value=encoding or "", visible=suffix in (*TEXT, *STATISTICAL, *R_FILES, ""))
+        self._show["separator"](value=separator or "", visible=suffix in (*TEXT, ""))
+        self._show["sheet"](options=sorted(sheets) or [""], value=next(iter(sheets), ""), visible=len(sheets) > 1)
 
-    def show_sheets(self, sheets: list[str]) -> None:
-        """The first is the one that was read."""
-        if sheets:
-            upload, self._upload = self._upload, None
-            self.menus["sheet"].param.update(options=sorted(sheets), value=sheets[0], visible=len(sheets) > 1)
-            self._upload = upload
+    def display(self, source: Source) -> None:
+        self._show_example(value="" if source.origin == OWN else source.origin)
+        self._show_upload(source.upload, [] if source.table is None else source.table.attrs.get("sheets", []))
 
     def _received(self, name: str, size: int, raw: bytes | None) -> None:
         upload = Upload(name, raw or b"")
@@ -88,12 +94,16 @@ class Opening(pn.viewable.Viewer):
             return
 
         def opened() -> Source:
-            check_size(size)
+            if raw is None and upload.suffix == SUFFIX:
+                raise bueg.DataError(
+                    f"The limit for a saved fit is {MOST_SAVED_BYTES // 10**6:,} MB. Open it in Python."
+                )
+            if raw is None:
+                check_size(size)
             return upload.opened()
 
-        self.examples.value = ""
-        self._reset_menus(upload.suffix if raw else None)
-        self._upload = upload
+        self._show_example(value="")
+        self._show_upload(upload if raw and upload.suffix != SUFFIX else None, [])
         self._on_data(name, opened)
 
     def _read_again(self, option: str, value: str) -> None:
@@ -101,7 +111,6 @@ class Opening(pn.viewable.Viewer):
             self._upload = replace(self._upload, **{option: value or None})  # type: ignore[arg-type]
             self._on_data(self._upload.name, self._upload.opened)
 
-    def _open_example(self, event: Event) -> None:
-        if event.new:
-            self._reset_menus(None)
-            self._on_data(event.new, lambda: example(event.new))
+    def _open_example(self, name: str) -> None:
+        if name:
+            self._on_data(name, lambda: example(name))

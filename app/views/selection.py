@@ -2,32 +2,29 @@
 
 import panel as pn
 from panel.viewable import Viewable
-from param.parameterized import Event
 
+from ..shown import Shown
+from ..state import SUMMARY
 from ..store import Store
+from .controls import following
 from .widgets import menu
 
 ALONE = "(the node itself)"
+SELECTING = ("selection", *SUMMARY)  # with no selection, the headline's node stands in
+
+
+def select(store: Store, *nodes: str) -> None:
+    store.change(selection=tuple(dict.fromkeys(map(store.shown.fit.node_index, nodes))), shrinkage=False)
 
 
 def selection_controls(store: Store) -> Viewable:
-    first, second = (menu(label, width=145, margin=(8, 4, 4, 0)) for label in ("Node", "Edge to"))
-    following = False
+    first, second = (menu(label, width=145, margin=(8, 4, 4, 4)) for label in ("Node", "Edge to"))
+    show_first = following(first, lambda node: select(store, node))
+    show_second = following(second, lambda node: select(store, first.value, first.value if node == ALONE else node))
 
-    def show() -> None:
-        nonlocal following
-        following = True
-        first.param.update(options=store.fit.nodes, value=store.selection[0])
-        second.param.update(options=[ALONE, *store.fit.nodes], value=[*store.selection, ALONE][1])
-        following = False
+    def show(shown: Shown) -> None:
+        show_first(options=shown.fit.nodes, value=shown.selection[0])
+        show_second(options=[ALONE, *shown.fit.nodes], value=[*shown.selection, ALONE][1])
 
-    def choose(event: Event) -> None:
-        if not following:
-            with pn.io.hold():
-                alone = event.obj is first or second.value in (ALONE, first.value)
-                store.selection = [first.value] if alone else [first.value, second.value]
-
-    store.follow(show, "selection")
-    for widget in (first, second):
-        widget.param.watch(choose, "value")
+    store.follow(show, *SELECTING, page="Explore")
     return pn.Row(first, second)

@@ -1,37 +1,68 @@
-"""The settings."""
+"""The settings. The few that the paper is about stay in view, and a page shows only those that affect it."""
+
+from functools import partial
 
 import panel as pn
 from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import hyperprior
-from bueg_core.toolkit.fitting import RatePrior
+from bueg_core.toolkit.fitting import PRIORS, RatePrior
 
-from ..settings import PAPER, RATE_SETTINGS, SAMPLING, SUMMARY
+from ..shown import Shown
+from ..state import DEFAULTS, PAPER, RATE, SAMPLING, SETTINGS, SUMMARY, State
 from ..store import Store
 from .chart_pane import ChartPane
+from .controls import control, following
 from .status import veiled
-from .widgets import Text, button, control, menu
+from .widgets import Text, button, menu, wrapping
+
+NARROW = 1000  # pixels, below which the settings fold away altogether
+ALL = {*SAMPLING, "burn_in", *SUMMARY}
+SETTINGS_OF_PAGE: dict[str, set[str]] = {
+    "Explore": ALL,
+    "Data": set(),
+    "Compare": ALL,
+    "Check": ALL - {"communities"},
+    "Learn": set(),
+    "Export": ALL,
+    "Help": set(),
+}
+IDLE_IN_SECTION = {"Nodes": {"method", "certainty"}, "Edges": {"measure", "method", "certainty", "communities"}}
+FOLDED = ("level", "certainty", "communities", "draws", "seed", "missing", "robust", "ordinal")
+
+
+def _help(text: str) -> Viewable:
+    return Text(text, size=11, margin=(0, 8, 4, 8), styles={"color": "#5F6670"}).pane
+
+
+def _row(*items: Viewable) -> Viewable:
+    return pn.Row(*items, sizing_mode="stretch_width")
 
 
 class Sidebar(pn.viewable.Viewer):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self.controls = c = {name: control(store, name) for name in ("burn_in", "certainty", *SAMPLING, *SUMMARY)}
+        self.controls = c = {name: control(store, name) for name in ALL - {"communities"}}
+        kind = SETTINGS["communities"]
+        c["communities"] = menu(kind.label, kind.help, sizing_mode="stretch_width")
+        self._show_communities = following(c["communities"], lambda way: store.change(communities=way))
+        small = {"size": "small", "sizing_mode": "stretch_width", "margin": (6, 6, 2, 6)}
         self.presets = [
-            button(
-                label,
-                pn.io.hold()(lambda values=values: store.param.update(values)),
-                size="small",
-                sizing_mode="stretch_width",
-                margin=(6, 6, 2, 6),
-            )
-            for label, values in (("Default", store.default_values()), ("Paper", PAPER))
+            button(label, partial(self._preset, values), **small)
+            for label, values in (("Default", {}), ("Paper", PAPER))
         ]
         self.picture = ChartPane(
             "pane-hyperprior", titled=False, height=84, sizing_mode="stretch_width", styles={"border": "none"}
         )
-
+        with_rate = [
+            button(kind.label, partial(store.change, prior=name), size="small", variant="text", margin=(0, 2))
+            for name, kind in PRIORS.items()
+            if issubclass(kind, RatePrior)
+        ]
+        self.no_rate = pn.Column(
+            _help("This prior has no λ. These have one:"), wrapping(*with_rate), sizing_mode="stretch_width"
+        )
         self.paper_rule = menu(
             "Edges kept",
             "Its interval misses 0",
@@ -40,54 +71,73 @@ class Sidebar(pn.viewable.Viewer):
             visible=False,
             sizing_mode="stretch_width",
         )
-
-        def row(*items: Viewable | pn.viewable.Viewer) -> Viewable:
-            return pn.Row(*items, sizing_mode="stretch_width")
-
-        def help_line(text: str) -> Text:
-            return Text(text, size=11, margin=(0, 8, 4, 8), styles={"color": "#5F6670"})
-
+        self.saved = _help("A saved fit keeps how it was sampled.")
+        self.more = button("", self._fold, size="small", variant="text", margin=(8, 6, 2, 2))
+        self.folded = pn.Column(
+            _row(c["level"], c["certainty"], self.paper_rule),
+            c["communities"],
+            _row(c["draws"], c["seed"]),
+            c["missing"],
+            *(part for name in ("robust", "ordinal") for part in (c[name], _help(SETTINGS[name].help))),
+            sizing_mode="stretch_width",
+            visible=False,
+        )
         self._layout = pn.Column(
-            row(*self.presets),
-            help_line("Presets: this project's advice, or the paper's."),
+            _row(*self.presets),
+            _help("Presets: this project's advice, or the paper's"),
+            self.saved,
             c["prior"],
-            row(*(c[name] for name in RATE_SETTINGS)),
+            _row(*(c[name] for name in RATE)),
+            self.no_rate,
             veiled(store, self.picture),
+            c["burn_in"],
             c["measure"],
             c["method"],
-            row(c["level"], c["certainty"], self.paper_rule),
-            row(c["burn_in"], c["draws"]),
-            c["robust"],
-            help_line(store.param.robust.doc),
-            c["ordinal"],
-            help_line(store.param.ordinal.doc),
-            c["seed"],
-            c["missing"],
-            c["communities"],
+            self.more,
+            self.folded,
             sizing_mode="stretch_width",
-            margin=(0, 4),
+            margin=0,
+            styles={"padding": "4px 4px 8px"},
+            css_classes=["sidebar"],
         )
-        store.param.watch(self._enable, ["prior", "fixed", "source"])
-        self._enable()
-        store.follow(self._draw)
+        store.watch(self._offer, "page", "section", "source", *ALL)
+        store.follow(self._draw, "communities")
 
     def __panel__(self) -> Viewable:
         return self._layout
 
-    def _enable(self, *_: object) -> None:
-        store = self.store
-        unused = set() if store.has_rate else set(RATE_SETTINGS)
-        unused |= {"shape", "rate"} if store.fixed else set()
-        for name in SAMPLING:
-            self.controls[name].disabled = name in unused or bool(store.source.fit)
-        for preset in self.presets:
-            preset.disabled = bool(store.source.fit)
+    def _preset(self, values: dict) -> None:
+        self.store.go(self.store.state.with_preset(values))
 
-    def _draw(self) -> None:
-        by_sign = self.store.fit.certainty is not None
-        self.controls["certainty"].visible = by_sign
-        self.paper_rule.visible = not by_sign
-        has_rate = isinstance(self.store.fit.settings["prior"], RatePrior)
-        self.picture.card.visible = has_rate
-        if has_rate:
-            self.picture.display(hyperprior(self.store.fit))
+    def _fold(self) -> None:
+        self.folded.visible = not self.folded.visible
+        self._offer(self.store.state)
+
+    def _offer(self, state: State) -> None:
+        idle = IDLE_IN_SECTION.get(state.section, set()) if state.page == "Compare" else set()
+        affecting = SETTINGS_OF_PAGE[state.page] - idle
+        self._layout.visible = bool(affecting)
+        if not affecting:
+            return
+        saved = state.source.fit
+        by_sign = bool(saved.certainty) if saved else PRIORS[state.prior].by_sign
+        for name, widget in self.controls.items():
+            without_use = name in RATE and (not state.has_rate or (name != "fixed" and bool(state.fixed)))
+            visible = name in affecting and (name != "certainty" or by_sign)
+            widget.param.update(visible=visible, disabled=without_use or (bool(saved) and name in SAMPLING))
+        self.paper_rule.visible = "certainty" in affecting and not by_sign
+        self.no_rate.visible = not state.has_rate and not saved
+        self.saved.visible = bool(saved)
+        for preset in self.presets:
+            preset.disabled = bool(saved)
+        changed = sum(state[name] != DEFAULTS[name] for name in FOLDED)
+        self.more.label = (
+            "Fewer settings" if self.folded.visible else f"More settings{f' ({changed} changed)' if changed else ''}"
+        )
+
+    def _draw(self, shown: Shown) -> None:
+        self._show_communities(options=shown.ways_to_communities, value=shown.way_to_communities)
+        prior = shown.fit.settings["prior"]
+        self.picture.card.visible = learnt = isinstance(prior, RatePrior) and prior.fixed is None
+        if learnt:
+            self.picture.display(hyperprior(shown.fit))

@@ -4,7 +4,7 @@ Changing a layout's classes or styles makes Panel draw it anew, which takes 100 
 their own elements.
 """
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import panel as pn
 import param
@@ -22,6 +22,15 @@ PROBLEM = {
     "border-radius": "4px",
     "color": "#22272E",
 }
+# In the header where there is room, and else along the bottom of the screen.
+FLOATING = """
+:host { position: fixed !important; z-index: 30; top: 2px; right: 100px; width: auto !important; left: 720px;
+  color: white; pointer-events: none; }
+.busy { pointer-events: auto; } button { color: #22272E; }
+@media (max-width: 1150px) {
+  :host { inset: auto 0 0 0; } .doing { padding: 0 12px; background: #22272E; } span { margin-right: auto; }
+}
+"""
 
 
 class Activity(pn.custom.JSComponent):
@@ -35,7 +44,7 @@ class Activity(pn.custom.JSComponent):
         .doing { display: flex; gap: 10px; align-items: center; justify-content: flex-end;
           height: 44px; font-size: 13px; visibility: hidden; opacity: 0; }
         .busy { visibility: visible; opacity: 1; transition: opacity 0.15s 0.25s; }
-        span { color: var(--text); overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+        span { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
         progress { width: 90px; height: 8px; flex: none; appearance: auto; accent-color: #E69F00; }
         button { font: inherit; padding: 4px 12px; border: 1px solid #C4C4C4; border-radius: 4px;
           background: white; cursor: pointer; }
@@ -60,9 +69,10 @@ class Activity(pn.custom.JSComponent):
     }
     """
 
-    def __init__(self, desk: Desk, colour: str = "inherit") -> None:
-        styles = {"min-width": "0", "--text": colour}
-        super().__init__(text=desk.activity, sizing_mode="stretch_width", height=44, margin=(0, 8), styles=styles)
+    def __init__(self, desk: Desk, floating: bool = False) -> None:
+        super().__init__(
+            text=desk.activity, sizing_mode="stretch_width", margin=0, stylesheets=[FLOATING] if floating else []
+        )
         self._desk = desk
         desk.param.watch(lambda *_: self.param.update(text=desk.activity, share=desk.share), ["activity", "share"])
 
@@ -84,16 +94,22 @@ class Veil(pn.custom.JSComponent):
     """
 
 
+def fading(veil: Veil, *objects: Viewable | pn.viewable.Viewer, **options: Any) -> Viewable:
+    style = ":host([inert]) { opacity: 0.08; transition: opacity 0.1s 0.25s; }"
+    return pn.Column(veil, *objects, sizing_mode="stretch_width", stylesheets=[style], **options)
+
+
 def veiled(store: Store, *objects: Viewable | pn.viewable.Viewer) -> Viewable:
     """Results that fade out while the store's settings are ahead of its fit."""
     veil = Veil(drawn=store.stale, height=0, margin=0)
-    store.param.watch(lambda event: veil.param.update(drawn=event.new), "stale")
-    style = ":host([inert]) { opacity: 0.08; transition: opacity 0.1s 0.15s; }"
-    return pn.Column(veil, *objects, sizing_mode="stretch_width", stylesheets=[style])
+    store.param.watch(lambda *_: veil.param.update(drawn=store.stale), ["state", "shown"])
+    return fading(veil, *objects)
 
 
 def problem(desk: Desk) -> Viewable:
-    text = Text(css_classes=["problem"], styles=PROBLEM, visible=False)
+    text = Text(
+        css_classes=["problem"], styles=PROBLEM | {"position": "sticky", "top": "88px", "z-index": "10"}, visible=False
+    )
 
     def show(*_: object) -> None:
         text.display(Markup('<span role="alert">{}</span>').format(desk.problem))

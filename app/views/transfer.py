@@ -6,8 +6,7 @@ from typing import Any, ClassVar
 import panel as pn
 import param
 
-from bueg_core.toolkit.data import MAX_BYTES
-
+PART = 4_000_000  # bytes, well below the limit on one message
 BUTTON = """
 button { font: 500 13px/1.75 Helvetica, Arial, sans-serif; height: 34px; padding: 0 15px; border-radius: 4px;
   color: #0072B2; background: white; border: 1px solid #0072B280; cursor: pointer; white-space: nowrap; }
@@ -24,12 +23,11 @@ class FilePicker(pn.custom.JSComponent):
 
     text = param.String()
     accept = param.String()
-    most_bytes = param.Integer(MAX_BYTES)
+    limits = param.Dict(doc="The most bytes, by the ending of a file's name. The last fits every name.")
+    part = param.Integer(PART)
 
     _stylesheets: ClassVar[list[str]] = [BUTTON]
     _esm = """
-    const PART = 4_000_000;  // well below the limit on one message
-
     export function render({ model }) {
       const input = Object.assign(document.createElement("input"), { type: "file", hidden: true });
       input.accept = model.accept;
@@ -38,12 +36,13 @@ class FilePicker(pn.custom.JSComponent):
 
       async function send(file) {
         const { name, size } = (latest = file);
-        const sent = size > model.most_bytes ? 0 : size;
+        const limit = Object.entries(model.limits).find(([ending]) => name.toLowerCase().endsWith(ending))[1];
+        const sent = size > limit ? 0 : size;
         let start = 0;
         do {
-          const data = await file.slice(start, Math.min(start + PART, sent)).arrayBuffer();
+          const data = await file.slice(start, Math.min(start + model.part, sent)).arrayBuffer();
           if (latest !== file) return;
-          model.send_msg({ name, size, start, data, last: (start += PART) >= sent });
+          model.send_msg({ name, size, start, data, last: (start += model.part) >= sent });
         } while (start < sent);
       }
 
@@ -64,7 +63,7 @@ class FilePicker(pn.custom.JSComponent):
 
     def _handle_msg(self, part: dict[str, Any]) -> None:
         del self._received[part["start"] :]
-        if len(self._received) <= self.most_bytes:
+        if len(self._received) <= max(self.limits.values()):
             self._received += bytes(part["data"])
         if part["last"]:
             raw, self._received = bytes(self._received), bytearray()
@@ -72,18 +71,24 @@ class FilePicker(pn.custom.JSComponent):
                 self._on_file(part["name"], part["size"], raw if len(raw) == part["size"] else None)
 
 
-class TextDownload(pn.custom.JSComponent):
-    """`make` gives the file's name and its text, anew for each click."""
+class Download(pn.custom.JSComponent):
+    """Each click calls `ask` with the function that sends a file. panel-material-ui's sends each file only once."""
 
     text = param.String()
+    main = param.Boolean(False)
 
     _stylesheets: ClassVar[list[str]] = [BUTTON]
     _esm = """
     export function render({ model }) {
       const button = Object.assign(document.createElement("button"), { textContent: model.text });
+      button.classList.toggle("main", model.main);
       button.onclick = () => model.send_msg("wanted");
-      model.on("msg:custom", ({ name, content }) => {
-        const href = URL.createObjectURL(new Blob([content]));
+      let parts = [];
+      model.on("msg:custom", ({ name, data, last }) => {
+        parts.push(data);
+        if (!last) return;
+        const href = URL.createObjectURL(new Blob(parts));
+        parts = [];
         Object.assign(document.createElement("a"), { href, download: name }).click();
         setTimeout(() => URL.revokeObjectURL(href), 60_000);
       });
@@ -91,10 +96,13 @@ class TextDownload(pn.custom.JSComponent):
     }
     """
 
-    def __init__(self, make: Callable[[], tuple[str, str]], **options: Any) -> None:
-        super().__init__(margin=(6, 8), **options)
-        self._make = make
+    def __init__(self, ask: Callable[[Callable[[str, bytes], None]], None], **options: Any) -> None:
+        super().__init__(margin=(7, 8), **options)
+        self._ask = ask
 
     def _handle_msg(self, _: str) -> None:
-        name, content = self._make()
-        self._send_msg({"name": name, "content": content})
+        self._ask(self._send)
+
+    def _send(self, name: str, content: bytes) -> None:
+        for start in range(0, len(content), PART):
+            self._send_msg({"name": name, "data": content[start : start + PART], "last": start + PART >= len(content)})

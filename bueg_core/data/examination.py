@@ -41,9 +41,14 @@ class Rows:
 
 def _described(table: pd.DataFrame, name: str, entry: Entry) -> Entry:
     """With what the file says of the column, where the codebook is silent."""
-    description = table.attrs.get("descriptions", {}).get(name) if entry.description is None else entry.description
-    labels = tuple((plain(value), str(label)) for value, label in table.attrs.get("labels", {}).get(name, ()))
-    return replace(entry, description=description, labels=labels or entry.labels) if description or labels else entry
+    said = {
+        "description": table.attrs.get("descriptions", {}).get(name),
+        "community": table.attrs.get("communities", {}).get(name),
+    }
+    fields = {field: text for field, text in said.items() if text and getattr(entry, field) is None}
+    if labels := table.attrs.get("labels", {}).get(name):
+        fields["labels"] = tuple((plain(value), str(label)) for value, label in labels)
+    return replace(entry, **fields) if fields else entry
 
 
 def _check_codes(given: Codebook, cells: pd.DataFrame) -> None:

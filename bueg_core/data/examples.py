@@ -11,27 +11,38 @@ BUNDLED = Path(__file__).parent / "bundled"
 
 EXAMPLES = {
     "bfi": "Big Five personality items (real)",
+    "ocd_depression": "OCD and depression in patients (real)",
     "symptoms": "Skewed symptom scale (simulated)",
     "chain": "Three-node chain (simulated)",
 }
 
-BFI_TRAITS = {"A": "Agreeableness", "C": "Conscientiousness", "E": "Extraversion", "N": "Neuroticism", "O": "Openness"}
+NOTICES = {
+    "bfi": [],
+    "ocd_depression": [
+        "These are 408 patients of McNally, Mair, Mugno and Riemann (2017), Psychological Medicine 47, 1204–1214, from "
+        "the R package MPsychoR (GPL-2)."
+    ],
+}
+
+
+def example_items(name: str) -> pd.DataFrame:
+    """Each item's `description` and `scale`, where the example has them."""
+    items = pd.read_csv(BUNDLED / "items.csv", index_col="item")
+    return items[items["example"] == name]
 
 
 def load_example(name: str = "bfi", covariates: bool = False) -> pd.DataFrame:
-    """A bundled table: "bfi" (real), "symptoms" or "chain" (both simulated).
+    """A bundled table: "bfi" or "ocd_depression" (both real), "symptoms" or "chain" (both simulated).
 
     `covariates` adds bfi's gender, education and age.
     """
     if name not in EXAMPLES:
         raise ValueError(f"There is no example {name!r}. There are {quoted(EXAMPLES)}.")
-    table = pd.read_csv(BUNDLED / f"{name}.csv")
-    if name != "bfi":
-        table.attrs["notices"] = ["These data are simulated."]
-        return table
-    items = list(table.columns[:25])
-    table.attrs["descriptions"] = {item: f"{BFI_TRAITS[item[0]]}, item {item[1]}" for item in items}
-    return table if covariates else table[items]
+    table, items = pd.read_csv(BUNDLED / f"{name}.csv"), example_items(name)
+    table.attrs["notices"] = list(NOTICES.get(name, ["These data are simulated."]))
+    table.attrs["descriptions"] = items["description"].to_dict()
+    table.attrs["communities"] = items["scale"].to_dict()
+    return table if covariates or items.empty else table[items.index.tolist()]
 
 
 def load_network(name: str) -> pd.DataFrame:

@@ -10,6 +10,8 @@ from ..compute.compiling import inner
 from ..compute.lanes import LANES, Lanes, store_narrow
 
 DTYPE = np.float32
+USUAL_CAP = 58_000_000  # bytes of all draws, unless that leaves no room for ENOUGH_STORED. It keeps a saved fit small
+ENOUGH_STORED = 6400
 MEMORY_CAP = 320_000_000  # bytes of stored draws, except that thinning always leaves room for FEWEST_STORED
 FEWEST_STORED = 4000
 
@@ -57,6 +59,12 @@ class Draws:
         monitors = {name: values[:, :, :chains] for name, values in self.monitors.items()}
         return Draws(stored, monitors, self.sweeps, self.thin)
 
+    def first_sweeps(self, sweeps: int) -> "Draws":
+        if sweeps == self.sweeps:
+            return self
+        stored = {name: values[:, : stored_count(sweeps, self.thin)] for name, values in self.stored.items()}
+        return Draws(stored, {name: values[:, :sweeps] for name, values in self.monitors.items()}, sweeps, self.thin)
+
     def __contains__(self, name: str) -> bool:
         return name in self.stored or name in self.monitors
 
@@ -84,9 +92,12 @@ def stored_count(sweeps: int, thin: int) -> int:
 
 
 def thinning(quantities: Quantities, sweeps: int, chains: int) -> int:
-    """The smallest power of two that keeps the draws under the cap. A longer run can then thin further."""
-    draw_bytes = np.dtype(DTYPE).itemsize * sum(quantities.stored.values())
-    room = max(MEMORY_CAP // draw_bytes, FEWEST_STORED) // chains
+    """The smallest power of two that keeps the draws within their room. A longer run can then thin further."""
+    size = np.dtype(DTYPE).itemsize
+    draw_bytes = size * sum(quantities.stored.values())
+    monitor_bytes = size * sum(quantities.monitored.values()) * sweeps * chains
+    usual = max((USUAL_CAP - monitor_bytes) // draw_bytes, ENOUGH_STORED)
+    room = min(usual, max(MEMORY_CAP // draw_bytes, FEWEST_STORED)) // chains
     thin = 1
     while stored_count(sweeps, thin) > room:
         thin *= 2

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from concurrent.futures import Future
+from typing import Generic, NamedTuple
 
 from .. import defaults
 from ..compute.progress import Report
@@ -63,18 +64,30 @@ def lengthen(run: Run[Chains], burn_in: int, kept: int, workers: int | None, rep
     return longer
 
 
+class Completed(NamedTuple, Generic[Chains]):
+    run: Run[Chains]
+    draws: Draws  # the run's own, or their first sweeps where it was already longer than needed
+    converged: bool | None  # None where the length was given, so that nothing was checked
+
+
+def reach(run: Run[Chains], burn_in: int, kept: int, workers: int | None, report: Report) -> tuple[Run[Chains], Draws]:
+    """The very draws that a new run of this length would give, at the least cost."""
+    sweeps = burn_in + kept
+    if sweeps <= run.draws.sweeps and thinning(run.sampler.quantities, sweeps, run.lanes) == run.draws.thin:
+        return run, run.draws.first_sweeps(sweeps)
+    longer = lengthen(run if sweeps > run.draws.sweeps else run.restarted(), burn_in, kept, workers, report)
+    return longer, longer.draws
+
+
 def complete(
     run: Run[Chains], burn_in: int, draws: int | None, workers: int | None, report: Report
-) -> tuple[Run[Chains], bool | None]:
-    """Also says whether the run converged, if it had to check: with `draws=None` it doubles until then, or its cap."""
+) -> Completed[Chains]:
+    """With `draws=None`, the run doubles until it has converged or meets its cap."""
     kept = planned_draws(run.chains, draws)
-    run = lengthen(run, burn_in, kept, workers, report)
-    if draws:
-        return run, None
     cap = min(LONGEST_EXTENSION * kept, MAX_SWEEPS // run.chains - burn_in)
     while True:
-        converged = all_converged(run.draws, run.sampler.quantities, burn_in, workers)
-        if converged or kept >= cap:
-            return run, converged
+        run, found = reach(run, burn_in, kept, workers, report)
+        converged = None if draws else all_converged(found, run.sampler.quantities, burn_in, workers)
+        if draws or converged or kept >= cap:
+            return Completed(run, found, converged)
         kept = min(2 * kept, cap)
-        run = lengthen(run, burn_in, kept, workers, report)

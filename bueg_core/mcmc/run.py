@@ -1,6 +1,7 @@
 """The run loop: chains in groups of eight, advanced in chunks that can report progress and be cancelled."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar, cast
@@ -28,13 +29,17 @@ class Run(Generic[Chains]):
     chunk: int
     groups: list[Chains]
     draws: Draws
+    seed: Seed
 
     @classmethod
     def start(cls, sampler: Sampler[Chains], chains: int, seed: Seed) -> "Run[Chains]":
-        generators = np.random.default_rng(seed).spawn(lane_groups(chains))
+        generators = np.random.default_rng(copy(seed)).spawn(lane_groups(chains))
         groups = [sampler.start(rng) for rng in generators]
         chunk = max(CHUNK_WORK // sampler.sweep_work, 1)
-        return cls(sampler, chains, chunk, groups, Draws.blank(sampler.quantities, 0, chains))
+        return cls(sampler, chains, chunk, groups, Draws.blank(sampler.quantities, 0, chains), seed)
+
+    def restarted(self) -> "Run[Chains]":
+        return Run.start(self.sampler, self.chains, self.seed)
 
     @property
     def lanes(self) -> int:

@@ -54,16 +54,13 @@ def _all_pairs(draws: Floats, level: float, workers: int | None) -> tuple[Interv
     return Interval(found.estimate, found.lower, found.upper), found.p_greater
 
 
-def _around(estimate: Floats, lower: Floats, upper: Floats) -> Interval:
-    return Interval(estimate, lower, upper).holding(estimate)
-
-
 def _within(own: Interval, pairs: Interval) -> Interval:
     """No wider than the two own intervals allow, so that those that do not overlap always differ."""
     a, b = (own.at(places) for places in np.triu_indices(len(own.estimate), 1))
     least = a.lower - b.upper
     most = a.upper - b.lower
-    return _around(a.estimate - b.estimate, pairs.lower.clip(least, most), pairs.upper.clip(least, most))
+    estimate = a.estimate - b.estimate
+    return Interval(estimate, pairs.lower.clip(least, most), pairs.upper.clip(least, most)).holding(estimate)
 
 
 def node_differences(posterior: Posterior, measure: str, level: float, communities: Integers | None) -> Difference:
@@ -71,18 +68,25 @@ def node_differences(posterior: Posterior, measure: str, level: float, communiti
     return Difference(*_within(span(posterior, measure, level, communities), pairs), p_greater)
 
 
-def edge_differences(posterior: Posterior, chosen: Integers, level: float) -> Difference:
+def _sizes(signed: Interval) -> Interval:
+    ends = abs(signed.lower), abs(signed.upper)
+    return Interval(abs(signed.estimate), np.minimum(*ends) * signed.excludes_zero, np.maximum(*ends))
+
+
+def edge_differences(posterior: Posterior, chosen: Integers, level: float, absolute: bool = False) -> Difference:
     """Between all pairs of the chosen edges. As for one edge, the interval takes in the unshrunk one."""
-    draws = posterior.edges[chosen]
+    draws, centre = posterior.edges[chosen], posterior.unshrunk.centre[chosen]
+    own = posterior.edge_interval(level).at(chosen)
+    if absolute:
+        draws, centre, own = abs(draws), abs(centre), _sizes(own)
     a, b = np.triu_indices(len(chosen), 1)
     pairs, p_greater = _all_pairs(draws, level, posterior.workers)
-    centre = posterior.unshrunk.centre[chosen]
     error = posterior.unshrunk.error[chosen]
     with np.errstate(invalid="ignore", divide="ignore"):  # an edge can be 0 in every draw
         related = np.nan_to_num(np.atleast_2d(np.corrcoef(draws))[a, b]) if len(a) else np.empty(0)
     variance = error[a] ** 2 + error[b] ** 2 - 2 * related * error[a] * error[b]
     pairs = pairs.taking_in(Normal(centre[a] - centre[b], np.sqrt(variance)).interval(level))
-    return Difference(*_within(posterior.edge_interval(level).at(chosen), pairs), p_greater)
+    return Difference(*_within(own, pairs), p_greater)
 
 
 def _sorted_difference(first: Floats, second: Floats) -> Floats:
@@ -106,7 +110,7 @@ def measure_between(
     gaps = anchor_gaps(first, measure, communities).minus(anchor_gaps(second, measure, communities))
     _, lower, upper = spanned(ordered, gaps, level)
     a, b = (span(group, measure, level, communities) for group in (first, second))
-    return _around(a.estimate - b.estimate, lower, upper)
+    return Interval(a.estimate - b.estimate, lower, upper).holding(a.estimate - b.estimate)
 
 
 def _total_strength(posterior: Posterior) -> tuple[Floats, Gaps]:
@@ -118,4 +122,5 @@ def _total_strength(posterior: Posterior) -> tuple[Floats, Gaps]:
 def total_strength_between(first: Posterior, second: Posterior, level: float) -> Interval:
     first_draws, first_gaps = _total_strength(first)
     second_draws, second_gaps = _total_strength(second)
-    return _around(*spanned(_sorted_difference(first_draws, second_draws), first_gaps.minus(second_gaps), level))
+    found = spanned(_sorted_difference(first_draws, second_draws), first_gaps.minus(second_gaps), level)
+    return found.holding(found.estimate)

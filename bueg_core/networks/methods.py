@@ -58,3 +58,8 @@ def interval(
     if relative and method != "span":
         raise ValueError("Only the span method compares nodes with the average node. Leave out the method.")
     return (relative_span if relative else _METHODS[method])(posterior, measure, level, communities)
+
+
+def covering_method(method: str | None, measure: str) -> str | None:
+    """The edge-weight methods do not cover every measure, and there the simple method stands in."""
+    return method if method_for(method, measure) else "simple"

@@ -1,7 +1,9 @@
 """A figure as plain data. `interactive` draws it on screen and `static` draws it for print."""
 
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +15,9 @@ INK, GREY, PALE, WHITE, HIGHLIGHT = "#22272E", "#7A828C", "#E3E6EA", "#FFFFFF", 
 SERIES = (BLUE, RED, GREEN, ORANGE, PINK, SKY, INK, GREY)
 
 LONGEST_NAME = 60
+BRIEF = 20
+EDGE_MARK = " – "
+NUMBERED = re.compile(r"(\d+)\. ")
 DASH = (3, 3)  # pixels on and off
 
 
@@ -181,8 +186,23 @@ def covering(*values: ArrayLike, label: str = "", margin: float = 0.05) -> Axis:
 
 
 def shortened(name: str, most: int = LONGEST_NAME) -> str:
-    """Cut in the middle, since long item names tend to differ at their ends."""
-    return name if len(name) <= most else f"{name[: most - most // 2 - 1]}…{name[-(most // 2) :]}"
+    """Cut in the middle, since long item names tend to differ at their ends. A numbered one keeps its start."""
+    if len(name) <= most:
+        return name
+    if len(ends := name.split(EDGE_MARK)) == 2:
+        return EDGE_MARK.join(shortened(end, (most - len(EDGE_MARK)) // 2) for end in ends)
+    return f"{name[: most - 1]}…" if NUMBERED.match(name) else f"{name[: most - most // 2 - 1]}…{name[-(most // 2) :]}"
+
+
+def brief_names(names: Sequence[str]) -> list[str]:
+    """For a screen. Long names lose the words that all begin with, and if that is not enough, are numbered and cut."""
+    if max(map(len, names)) <= BRIEF:
+        return list(names)
+    shared = re.sub(r"[^\W_]+$", "", commonprefix(list(names)))  # noqa: RUF071 (these are no paths)
+    own = [name.removeprefix(shared).strip(" []") for name in names]
+    if all(0 < len(name) <= BRIEF for name in own) and len(set(own)) == len(own):
+        return own
+    return [shortened(f"{number}. {name.replace(EDGE_MARK, ' ')}", BRIEF + 4) for number, name in enumerate(own, 1)]
 
 
 def names_axis(names: Sequence[str], longest: int = LONGEST_NAME, across: bool = False) -> Axis:
@@ -190,6 +210,17 @@ def names_axis(names: Sequence[str], longest: int = LONGEST_NAME, across: bool =
     ticks = {float(place): shortened(name, longest) for place, name in enumerate(names)}
     ends = (-0.6, len(names) - 0.4) if across else (len(names) - 0.4, -0.6)
     return Axis(*ends, ticks=ticks, upright=across, font=11 if len(names) <= 40 else 9)
+
+
+def with_short_names(chart: Chart, longest: int) -> Chart:
+    """Long names on an axis would leave a narrow chart no room for its marks."""
+    x, y = (
+        axis._replace(ticks={place: shortened(name, longest) for place, name in axis.ticks.items()})
+        if axis.ticks
+        else axis
+        for axis in (chart.x, chart.y)
+    )
+    return replace(chart, x=x, y=y)
 
 
 def rows_height(count: int) -> int:

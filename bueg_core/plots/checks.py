@@ -10,7 +10,7 @@ from ..data.table import check_known
 from ..results.sensitivity import Sensitivity
 from ..results.tables import edge_name
 from ..study.truths import TRUTHS
-from ..wording import in_words
+from ..wording import counted, in_words
 from .chart import (
     BLUE,
     GREY,
@@ -78,7 +78,7 @@ def sensitivity_edges(sensitivity: Sensitivity) -> Chart:
     values = cells.to_numpy()
     tints = {BLUE: "#B3D5E8", RED: "#F2CFB3"}
     colours = np.where(values == 0, PALE, np.where(by_sign(values) == BLUE, tints[BLUE], tints[RED]))
-    title = f"{len(table)} edges depend on the prior" + (
+    title = f"The prior decides on {counted(len(table), 'edge')}" + (
         f"; the {MOST_EDGES} largest" if len(table) > MOST_EDGES else ""
     )
     legend = [

@@ -44,6 +44,7 @@ KINDS: dict[str, tuple[Any, list[str], Any, dict[str, Any]]] = {
         XY,
         models.Arc,
         {
+            "radius": "radius",
             "radius_units": "screen",
             "start_angle": math.pi / 2,
             "end_angle": "end",
@@ -66,7 +67,8 @@ AXIS_STYLE = {
     "major_tick_out": 3,
     "major_label_standoff": 2,
 }
-NO_TICKS = {1e300: ""}  # an empty mapping would not clear the browser's
+# The browser never forgets a `major_label_overrides`, so an axis that once had names would keep them.
+NAMING = "return names[places.indexOf(tick)] ?? '';"
 
 
 def literal(text: str) -> str:
@@ -116,14 +118,17 @@ def _show_axis(axis: models.Axis, extent: models.Range1d, new: Axis, old: Axis |
         axis_label=literal(new.label),
         major_label_orientation=math.pi / 2 if new.upright else "horizontal",
         major_label_text_font_size=f"{new.font:.0f}px",
-        major_label_overrides={place: literal(text) for place, text in (new.ticks or NO_TICKS).items()},
     )
     if new.ticks is None:
         axis.ticker = models.BasicTicker(desired_num_ticks=4, num_minor_ticks=0)
-    elif isinstance(axis.ticker, models.FixedTicker):
-        axis.ticker.ticks = list(new.ticks)
+        axis.formatter = models.BasicTickFormatter()
+        return
+    naming = {"places": list(new.ticks), "names": [literal(name) for name in new.ticks.values()]}
+    if isinstance(axis.ticker, models.FixedTicker):
+        axis.ticker.ticks, axis.formatter.args = list(new.ticks), naming
     else:
         axis.ticker = models.FixedTicker(ticks=list(new.ticks))
+        axis.formatter = models.CustomJSTickFormatter(args=naming, code=NAMING)
 
 
 def show(figure: models.Plot, chart: Chart, old: Chart | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
@@ -47,7 +48,9 @@ def interval_chart(title: str, label: str, series: dict[str, pd.DataFrame], orde
     places = np.argsort(keys[order], kind="stable")
     rows = pd.concat(
         table.iloc[places].assign(
-            y=np.arange(len(table)) + 0.72 * ((number + 0.5) / len(series) - 0.5), color=SERIES[number], series=name
+            y=np.arange(len(table)) + 0.72 * ((number + 0.5) / len(series) - 0.5),
+            color=SERIES[number % len(SERIES)],
+            series=name,
         )
         for number, (name, table) in enumerate(series.items())
     )
@@ -65,7 +68,7 @@ def interval_chart(title: str, label: str, series: dict[str, pd.DataFrame], orde
         ),
         "estimates": points(rows["estimate"], rows["y"], rows["color"], 4.5 if thin else 8, tip=tips),
     }
-    legend = [Key(name, colour) for name, colour in zip(series, SERIES, strict=False)] if len(series) > 1 else []
+    legend = [Key(name, colour) for name, colour in zip(series, cycle(SERIES))] if len(series) > 1 else []
     return Chart(
         title, x, y, layers, legend, (520, rows_height(len(first)) + 4 * len(first) * (len(series) - 1)), names
     )
@@ -201,12 +204,17 @@ def differences(
     return _matrix(title, names, fit.differences(measure, level, communities), "node_a", "node_b")
 
 
-def edge_differences(fit: Network, count: int = 25, level: float = defaults.LEVEL) -> Chart:
-    """Which of the `count` largest edges differ, from the most positive down."""
+def edge_differences(fit: Network, count: int = 25, level: float = defaults.LEVEL, absolute: bool = False) -> Chart:
+    """Which of the `count` largest edges differ, from the most positive down, or if `absolute` in their sizes."""
     edges = fit.edges(level)
-    largest = edges.loc[edges["mean"].abs().nlargest(count).index].sort_values("estimate", ascending=False)
+    largest = edges.loc[edges["mean"].abs().nlargest(count).index]
+    largest = largest.sort_values("estimate", ascending=False, key=abs if absolute else None)
     pairs = list(zip(largest["node_a"], largest["node_b"], strict=True))
-    title = f"Differences between the {len(pairs)} largest edges, at {100 * level:g}%"
+    title = f"Differences {'in size ' if absolute else ''}between the {len(pairs)} largest edges, at {100 * level:g}%"
     return _matrix(
-        title, fit.edge_names(largest.index.to_numpy()), fit.edge_differences(pairs, level), "edge_a", "edge_b"
+        title,
+        fit.edge_names(largest.index.to_numpy()),
+        fit.edge_differences(pairs, level, absolute),
+        "edge_a",
+        "edge_b",
     )

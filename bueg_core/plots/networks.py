@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,8 @@ from .chart import (
     GREY,
     HIGHLIGHT,
     INK,
+    NUMBERED,
+    PALE,
     RED,
     WHITE,
     Axis,
@@ -40,6 +43,9 @@ from .edge_marks import edge_layers
 from .positions import positions
 
 NARROW, WIDE = "#FFF9DB", "#A992D6"
+# Paul Tol's light colours, on which black text can be read.
+COMMUNITY_COLOURS = ("#77AADD", "#EE8866", "#EEDD88", "#FFAABB", "#44BB99", "#99DDFF", "#BBCC33", "#DDDDDD", "#AAAA00")
+FADED = 0.06
 WIDEST_EDGE = 9
 NAME_LINE = 18  # characters
 LOOP_RADIUS = 0.0032  # on the page, for each pixel of a node's size
@@ -55,7 +61,9 @@ def _edge_widths(weights: Floats, largest: float, nodes: int) -> Floats:
 
 
 def _name_layer(nodes: Sequence[str], places: Floats, sizes: Floats | float) -> Layer:
-    """Short names go inside the nodes, and others below them."""
+    """Short names go inside the nodes, and others below them. Of numbered ones, the number will do."""
+    numbers = [match[1] for node in nodes if (match := NUMBERED.match(node))]
+    nodes = numbers if len(set(numbers)) == len(nodes) else nodes
     font = float(np.clip(node_size(len(nodes)) / 2.9, 8, 13))
     inside = max(map(len, nodes)) * 0.6 * font <= np.min(sizes) + 2
     most = 54 if len(nodes) <= 15 else 36 if len(nodes) <= 30 else 16
@@ -149,6 +157,26 @@ def _node_tips(fit: Network, central: pd.DataFrame, level: float) -> list[str]:
     return [f"{tip}, {share:.0%} explained" for tip, share in zip(tips, explained, strict=True)]
 
 
+def _node_colours(
+    fit: Network, color: str, widths: pd.Series, communities: Communities | None
+) -> tuple[list[str], list[Key]]:
+    if color == "uncertainty":
+        ends = (("narrow", widths.min(), NARROW), ("wide", widths.max(), WIDE))
+        keys = [Key(f"{word} interval ({width:.2g})", colour, "dot") for word, width, colour in ends]
+        return blend(NARROW, WIDE, _scaled(widths)), keys
+    if color != "community":
+        raise ValueError(f'color must be "uncertainty" or "community", not {color!r}.')
+    codes, names = pd.factorize(fit.communities(communities))
+    own = COMMUNITY_COLOURS[: len(names)]
+    keys = [
+        Key(name if isinstance(name, str) else f"community {name}", colour, "dot")
+        for name, colour in zip(names, own, strict=False)
+    ]
+    if len(names) > len(own):
+        keys.append(Key("other communities", WHITE, "dot"))
+    return [own[code] if code < len(own) else WHITE for code in codes], keys
+
+
 def network(
     fit: Network,
     measure: str | None = None,
@@ -159,11 +187,13 @@ def network(
     places: Floats | None = None,
     undecided: bool = False,
     certainty: float | None = None,
+    color: str = "uncertainty",
 ) -> Chart:
     """The kept edges, with nodes sized by a centrality and coloured by its interval's width.
 
     `predictability` adds a ring to each node, for the share of its variance that the others explain. `undecided`
-    adds the edges that are neither kept nor negligible, as dashed lines.
+    adds the edges that are neither kept nor negligible, as dashed lines. `color="community"` colours the nodes by
+    their communities instead.
     """
     fit = fit.with_certainty(certainty)
     measure = fit.checked_measure(measure, communities)
@@ -171,17 +201,19 @@ def network(
     central = fit.one_centrality(measure, method, level, communities)
     widths = central["upper"] - central["lower"]
     sizes = node_size(len(fit.nodes)) * (0.66 + 0.44 * _scaled(central["estimate"]))
-    colours = blend(NARROW, WIDE, _scaled(widths))
+    colours, colour_keys = _node_colours(fit, color, widths, communities)
     tips = _node_tips(fit, central, level)
     loop_radius = LOOP_RADIUS * node_size(len(fit.nodes)) if fit.directed else 0.0
     x, y = places.T
-    legend = [
+    edge_keys = [
         *SIGN_KEYS,
         Key(f"wider edge: stronger (up to {abs(fit.selection.edges).max():.2f})", GREY),
         Key("paler edge: less certain", "#B8D7E9"),
+    ]
+    legend = [
+        *(edge_keys if fit.selection.kept.any() else []),
         Key(f"larger node: higher {in_words(measure)}", WHITE, "dot"),
-        Key(f"narrow interval ({widths.min():.2g})", NARROW, "dot"),
-        Key(f"wide interval ({widths.max():.2g})", WIDE, "dot"),
+        *colour_keys,
     ]
     if undecided:
         legend.append(Key("undecided", GREY, "dash"))
@@ -208,12 +240,23 @@ def with_selection(chart: Chart, chosen: Sequence[int], joined: bool) -> Chart:
         "chosen node": points(x, y, HIGHLIGHT, sizes + 12, outline=INK, width=1.5),
         "chosen edge": segments(x[0], y[0], x[-1], y[-1], HIGHLIGHT, 13) if joined else segments([], [], [], []),
     }
-    return replace(chart, layers=chart.layers | marks)
+    return replace(chart, layers=chart.layers | marks, legend=[*chart.legend, Key("selected", HIGHLIGHT, "dot")])
 
 
-def group_networks(comparison: Comparison) -> list[Chart]:
+def with_focus(chart: Chart, node: int) -> Chart:
+    """Fade all edges but those of one node."""
+    x, y = (chart.layers["nodes"].data[name][node] for name in ("x", "y"))
+    faded = {}
+    for name in ("edges", "undecided"):
+        data = chart.layers[name].data
+        own = ((data["x0"] == x) & (data["y0"] == y)) | ((data["x1"] == x) & (data["y1"] == y))
+        faded[name] = replace(chart.layers[name], data=data | {"alpha": np.where(own, data["alpha"], FADED)})
+    return replace(chart, layers=chart.layers | faded, legend=[*chart.legend, Key("faded: other nodes' edges", PALE)])
+
+
+def group_networks(comparison: Comparison, places: Floats | None = None) -> list[Chart]:
     """Each group's kept edges, on one layout and one scale."""
-    places = positions(*comparison.fits.values())
+    places = positions(*comparison.fits.values()) if places is None else places
     pruned = {group: fit.selection.edges for group, fit in comparison.fits.items()}
     largest = max(abs(edges).max() for edges in pruned.values())
     return [
@@ -225,18 +268,32 @@ def group_networks(comparison: Comparison) -> list[Chart]:
 
 
 def difference_network(
-    comparison: Comparison, groups: Sequence[Cell] | None = None, level: float = defaults.LEVEL
+    comparison: Comparison,
+    groups: Sequence[Cell] | None = None,
+    level: float = defaults.LEVEL,
+    places: Floats | None = None,
 ) -> Chart:
     """The edges that differ between two groups, by default the first two, on the scale of their networks."""
     a, b = sorted(groups or list(comparison.fits)[:2], key=list(comparison.fits).index)
     pair = replace(comparison, fits={group: comparison.fits[group] for group in (a, b)}).edges(level)
     largest = max(abs(fit.selection.edges).max() for fit in comparison.fits.values())
     weights = pair["estimate"].where(pair["differs"], 0).to_numpy()
-    title = f"{pair['differs'].sum()} edges differ; chance may flag {(1 - level) * len(pair):.2g}"
-    chart = plain_network(
-        title, comparison.nodes, weights, positions(*comparison.fits.values()), max(largest, abs(weights).max())
+    title = (
+        f"{a} and {b} differ in {counted(pair['differs'].sum(), 'edge')}; chance may flag {(1 - level) * len(pair):.2g}"
     )
+    places = positions(*comparison.fits.values()) if places is None else places
+    chart = plain_network(title, comparison.nodes, weights, places, max(largest, abs(weights).max()))
     return replace(
         chart,
         legend=[Key(f"higher where {comparison.by} = {group}", colour) for group, colour in ((a, BLUE), (b, RED))],
     )
+
+
+def comparison_charts(comparison: Comparison, level: float, places: Floats | None = None) -> list[Chart]:
+    """Each group's network, and the differences of every pair."""
+    places = positions(*comparison.fits.values()) if places is None else places
+    pairs = combinations(comparison.fits, 2)
+    return [
+        *group_networks(comparison, places),
+        *(difference_network(comparison, pair, level, places) for pair in pairs),
+    ]

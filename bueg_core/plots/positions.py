@@ -4,6 +4,7 @@ import numpy as np
 
 from ..compute.arrays import Floats
 from ..compute.triangle import as_matrix
+from ..models.gaussian.precision import partial_correlations, ridge_precision
 from ..results.network import Network
 
 PULLING_EDGES = 4
@@ -40,6 +41,13 @@ def spring(edges: Floats) -> Floats:
         overlap = (SPACING / np.sqrt(count) - distance).clip(0)
         places = _filling(places + 0.3 * np.einsum("ijk,ij->ik", apart, overlap / distance))
     return places
+
+
+def places_of(correlations: Floats, rows: int) -> Floats:
+    """A layout from the data alone. Pairwise correlations may contradict each other, and are mended for this."""
+    values, vectors = np.linalg.eigh(correlations)
+    possible = correlations if values[0] > 0 else (vectors * values.clip(0)) @ vectors.T
+    return spring(abs(partial_correlations(ridge_precision(possible, rows))))
 
 
 def positions(*networks: Network) -> Floats:

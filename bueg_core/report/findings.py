@@ -3,9 +3,12 @@
 import pandas as pd
 
 from .. import defaults
+from ..networks.measures import BRIDGE_MEASURES
 from ..networks.methods import method_for
+from ..networks.pairs import Pairs
 from ..results.communities import Communities
 from ..results.network import Network
+from ..results.tables import edge_name
 from ..study.truths import TRUTHS
 from ..wording import counted, in_words, listed
 
@@ -13,11 +16,17 @@ LONGEST_RIVALS = 24  # characters of names in a headline, which has one line
 TOLERATED_SHORTFALL = 0.05  # chance alone does this to the least of a dozen coverages
 
 
+def _has_no_bridges(fit: Network, measure: str, communities: Communities | None) -> bool:
+    return measure in BRIDGE_MEASURES and fit.communities(communities).nunique() == 1
+
+
 def headline(
     fit: Network, measure: str | None = None, level: float = defaults.LEVEL, communities: Communities | None = None
 ) -> str:
     """Which node is most central, and how sure that is."""
     measure = fit.checked_measure(measure, communities)
+    if _has_no_bridges(fit, measure, communities):
+        return "All nodes are in one community, so none is a bridge."
     ranks = fit.ranks(measure, level, communities).sort_values("p_top", ascending=False, kind="stable")
     first = ranks.iloc[0]
     rivals = ranks.iloc[1:].query("lower == 1")["node"]
@@ -40,6 +49,8 @@ def reconciliation(
 ) -> list[str]:
     """Why the headline, the interval plot and the drawn network may seem to disagree, where they do."""
     measure = fit.checked_measure(measure, communities)
+    if _has_no_bridges(fit, measure, communities):
+        return []
     table = fit.one_centrality(measure, None, level, communities).set_index("node")
     ranks = fit.ranks(measure, level, communities).set_index("node")
     first = ranks["p_top"].idxmax()
@@ -63,6 +74,36 @@ def reconciliation(
             "relative intervals leave it out."
         )
     return sentences
+
+
+def _verdict(first: str, second: str, difference: pd.Series, level: float, more: str) -> str:
+    """`difference` is a row of `first` minus `second`."""
+    estimate, lower, upper = difference[["estimate", "lower", "upper"]]
+    if estimate < 0:
+        first, second, estimate, lower, upper = second, first, -estimate, -upper, -lower
+    numbers = f"{estimate:.3g} ({100 * level:g}% interval {lower:.3g} to {upper:.3g})"
+    if lower > 0:
+        return f"{first} {more} than {second}, by {numbers}."
+    return f"The data cannot tell whether {first} {more} than {second}. The difference is {numbers}."
+
+
+def node_verdict(fit: Network, a: str, b: str, measure: str, level: float, communities: Communities | None) -> str:
+    if a == b:
+        return "Choose two different nodes."
+    a, b = sorted((a, b), key=fit.node_index)
+    row = fit.differences(measure, level, communities).iloc[Pairs(len(fit.nodes)).index(*map(fit.node_index, (a, b)))]
+    return _verdict(a, b, row, level, f"has a higher {in_words(measure)}")
+
+
+def edge_verdict(fit: Network, first: tuple[str, str], second: tuple[str, str], level: float) -> str:
+    """Which is the stronger, whatever their signs."""
+    if len({*first}) < 2 or len({*second}) < 2 or {*first} == {*second}:
+        return "Choose two different edges, each between two different nodes."
+    estimates = fit.posterior.edge_interval(level).estimate
+    one, other = (f"{edge_name(*ends)} ({estimates[fit.edge_index(*ends)]:.2f})" for ends in (first, second))
+    return _verdict(
+        one, other, fit.edge_differences([first, second], level, absolute=True).iloc[0], level, "is stronger"
+    )
 
 
 def coverage_verdict(check: pd.DataFrame, method: str, level: float) -> str:

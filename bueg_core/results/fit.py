@@ -10,13 +10,14 @@ from ..compute.caching import cached_property
 from ..compute.progress import Progress, reporting
 from ..compute.workers import parallel_map
 from ..data.codebook import Codebook, sample_in_words
+from ..data.sample import Sample
 from ..mcmc.convergence import all_converged, bulk_diagnostics, judge, tail_size
 from ..mcmc.draws import Draws, stored_count
-from ..mcmc.length import lengthen
+from ..mcmc.length import complete, reach
 from ..mcmc.run import Run
 from ..models.gaussian.evidence import Evidence
 from ..models.gaussian.model import NETWORK, GaussianModel
-from ..models.gaussian.sampler import Chains
+from ..models.gaussian.sampler import Chains, GaussianSampler
 from ..networks.measures import MEASURES
 from ..notice import Notice
 from .conversions import summary_html, tree_of
@@ -24,6 +25,7 @@ from .network import DRAWN_NOTE, Network
 from .notices import convergence_notice, evidence_notices, network_notices
 from .settings import Settings, whole_number
 from .trace import Trace
+from .view import View
 
 if TYPE_CHECKING:
     from xarray import DataTree
@@ -59,10 +61,17 @@ class Fit(Network):
         self.data_notices = data_notices
         self.run = run  # a loaded fit has none, and cannot sample further
         self.workers = workers
+        self.view = View()
+        """How it was summarised when it was saved."""
 
     @property
     def evidence(self) -> Evidence:
         return self.model.evidence
+
+    @property
+    def sample(self) -> Sample | None:
+        """The checked data, which a loaded fit lacks."""
+        return self.run.sampler.sample if self.run and isinstance(self.run.sampler, GaussianSampler) else None
 
     @property
     def n(self) -> int:
@@ -103,27 +112,35 @@ class Fit(Network):
         own = evidence_notices(self.evidence) + network_notices(self)
         return warning + self.data_notices + own
 
+    def _over(self, run: Run[Chains] | None, draws: Draws, burn_in: int) -> "Fit":
+        settings: Settings = {**self.settings, "burn_in": burn_in, "draws": draws.sweeps - burn_in}
+        fit = Fit(self.codebook, settings, self.model, draws, self.data_notices, run, self.workers, self.certainty)
+        fit.view = self.view
+        return fit
+
     def with_burn_in(self, burn_in: int, progress: Progress = None) -> "Fit":
         """A new Fit over the same draws. If fewer than half of them would remain, the chains run on."""
         burn_in = whole_number("burn_in", burn_in, 0)
         run, draws = self.run, self.draws
         if run and 2 * (draws.sweeps - burn_in) < self.settings["draws"]:
             with reporting(progress, "Sampling") as report:
-                run = lengthen(run, burn_in, self.settings["draws"], self.workers, report)
-            draws = run.draws
+                run, draws = reach(run, burn_in, self.settings["draws"], self.workers, report)
         if stored_count(burn_in, draws.thin) >= stored_count(draws.sweeps, draws.thin):
             raise ValueError(f"A loaded fit cannot sample further, so its burn-in must stay below {draws.sweeps:,}.")
-        settings: Settings = {**self.settings, "burn_in": burn_in, "draws": draws.sweeps - burn_in}
-        return Fit(
-            self.codebook,
-            settings,
-            self.model,
-            draws,
-            self.data_notices,
-            run,
-            self.workers,
-            self.certainty,
-        )
+        return self._over(run, draws, burn_in)
+
+    def with_length(self, burn_in: int, draws: int | None = None, progress: Progress = None) -> "Fit":
+        """Exactly what `estimate` gives with this burn-in and these draws, reusing the sweeps that are there."""
+        if self.run is None:
+            raise ValueError("A loaded fit cannot sample further.")
+        burn_in = whole_number("burn_in", burn_in, 0)
+        draws = None if draws is None else whole_number("draws", draws, 1)
+        with reporting(progress, "Sampling") as report:
+            completed = complete(self.run, burn_in, draws, self.workers, report)
+        fit = self._over(completed.run, completed.draws, burn_in)
+        if completed.converged is not None:
+            fit.converged = completed.converged
+        return fit
 
     def shrinkage_trace(self) -> Trace:
         """λ, or τ for the horseshoe."""

@@ -1,6 +1,6 @@
 """`compare_groups`: one network a group, and their differences."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
@@ -12,20 +12,20 @@ from .. import defaults
 from ..compute.arrays import Booleans
 from ..compute.progress import Progress, part_of, reporting
 from ..data.answers import categories
-from ..data.cells import Cell
+from ..data.cells import Cell, plain_cells
 from ..data.check import examine, settled
-from ..data.codebook import Role
+from ..data.codebook import Codebook, Role
 from ..data.errors import DataError
 from ..data.examination import Rows
 from ..data.options import Options
 from ..data.participants import sample_of_rows
-from ..data.table import Names, Table
+from ..data.table import Names, Table, as_list, check_known
 from ..networks.contrasts import edges_between, measure_between, total_strength_between
 from ..networks.measures import BRIDGE_MEASURES, MEASURES
 from ..networks.posterior import Posterior
 from ..networks.summaries import Interval
 from ..notice import Notice, Topic
-from ..wording import counted, quoted
+from ..wording import counted, listed, quoted
 from .communities import Communities
 from .estimation import fit_sample
 from .fit import Fit
@@ -51,6 +51,11 @@ class Comparison:
     def with_certainty(self, certainty: float | None) -> "Comparison":
         """With each group's drawn network at this certainty. The differences do not depend on it."""
         return replace(self, fits={group: fit.with_certainty(certainty) for group, fit in self.fits.items()})
+
+    def with_labels(self) -> "Comparison":
+        """With each group called by its label in the codebook, such as an SPSS value label, in place of its number."""
+        labels = labels_of_groups(next(iter(self.fits.values())).codebook, self.by, list(self.fits))
+        return replace(self, fits=dict(zip(labels, self.fits.values(), strict=True)))
 
     def _table(
         self, labels: Mapping[str, object], difference: Callable[[Posterior, Posterior], Interval]
@@ -80,11 +85,11 @@ class Comparison:
         """The sum of all edges' sizes."""
         return self._table({}, lambda a, b: total_strength_between(a, b, level))
 
-    def summary(self, level: float = defaults.LEVEL) -> pd.DataFrame:
+    def summary(self, level: float = defaults.LEVEL, communities: Communities | None = None) -> pd.DataFrame:
         """How many differences were tested and flagged, and how many chance alone would flag at most on average."""
         tables = {
             "edges": self.edges(level),
-            "centralities": self.centrality(level),
+            "centralities": self.centrality(level, communities),
             "total strength": self.total_strength(level),
         }
         rows = [
@@ -99,10 +104,16 @@ class Comparison:
         return "\n".join([f"Groups by {self.by}: {sizes}", self.summary().to_string(index=False), *notes])
 
 
-def split_rows(rows: Rows, by: str) -> dict[Cell, Booleans]:
+def labels_of_groups(book: Codebook, by: str, groups: list[Cell]) -> list[Cell]:
+    labels = [dict(book.entry(by).labels or ()).get(group, group) for group in groups]
+    return labels if len(set(labels)) == len(groups) else groups
+
+
+def split_rows(rows: Rows, by: str, without: Sequence[Cell]) -> dict[Cell, Booleans]:
     """Each group's rows, in order of the groups' names."""
     places, groups = categories(rows.cells[by], rows.codebook[by].missing_values or ())
-    present = np.unique(places[rows.kept & (places >= 0)])
+    check_known(map(str, without), [str(group) for group in groups], "group")
+    present = [place for place in np.unique(places[rows.kept & (places >= 0)]) if groups[place] not in without]
     if not 2 <= len(present) <= MOST_GROUPS:
         raise DataError(f"'{by}' has {counted(len(present), 'value')}. Compare by a column with 2 to {MOST_GROUPS}.")
     return {groups[place]: places == place for place in present}
@@ -135,32 +146,37 @@ def compare_groups(
     seed: int | None = None,
     progress: Progress = None,
     workers: int | None = None,
+    without: Cell | Iterable[Cell] = (),
     **options: Any,
 ) -> Comparison:
     """Estimate a network for each value of the column `by`, or of the codebook's group.
 
-    The other options are those of `estimate`.
+    `without` names groups to leave out. The other options are those of `estimate`.
     """
     sampling, given = split_options(options | {"seed": seed, "columns": columns})
     rows, by = _examined(data, None if by is None else str(by), given)
-    groups = split_rows(rows, by)
+    without = plain_cells(as_list(without))
+    groups = split_rows(rows, by, without)
     own = recorded({"codebook": rows.codebook}, list(rows.columns))
     notices = [*rows.codebook.notices, *_shared_units(rows, by)]
     if ungrouped := int((rows.kept & ~np.any(list(groups.values()), axis=0)).sum()):
-        notices.append(Notice(Topic.UNGROUPED_ROWS, f"Left out {counted(ungrouped, 'row')} with no value for '{by}'."))
+        also = f", or with {listed(labels_of_groups(rows.codebook, by, list(without)))}" if without else ""
+        text = f"Left out {counted(ungrouped, 'row')} with no value for '{by}'{also}."
+        notices.append(Notice(Topic.UNGROUPED_ROWS, text))
     fits = {}
     with reporting(progress, "Sampling") as report:
         for number, (group, members) in enumerate(groups.items()):
+            where = f"Where {by} is {labels_of_groups(rows.codebook, by, [group])[0]}"
             try:
                 sample = sample_of_rows(rows, sampling.missing, members)
                 part = part_of(report, number, len(groups))
                 fits[group] = fit_sample(sample, sampling._replace(seed=sampling.seed + number), own, workers, part)
             except DataError as error:
-                raise DataError(f"Where {by} is {group}: {error}") from None
+                raise DataError(f"{where}: {error}") from None
             told = [
                 notice
                 for notice in fits[group].notices
                 if notice not in notices and notice.topic is not Topic.DRAWN_APART
             ]
-            notices += [notice.about(f"Where {by} is {group}") for notice in told]
+            notices += [notice.about(where) for notice in told]
     return Comparison(by, fits, sampling.seed, notices)

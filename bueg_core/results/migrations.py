@@ -27,6 +27,7 @@ def _from_version_2(manifest: Json) -> Json:
     return manifest | {
         "codebook": {"closed": True, "columns": columns},
         "design_effect": 1.0,
+        "view": {},
         "settings": manifest["settings"] | {"adjust": None, "nested_in": None, "codebook": None},
     }
 

@@ -1,6 +1,6 @@
 """Labelled tables over one network's draws, whichever model made them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from typing import TYPE_CHECKING, Self
 
@@ -85,6 +85,16 @@ class Network:
         other.certainty = checked_certainty(certainty)
         return other
 
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """The same draws, with other names for the nodes. Its old name describes a node that has no description."""
+        if all(names[node] == node for node in self.nodes):
+            return self
+        other = copy(self)
+        other.nodes = [names[node] for node in self.nodes]
+        other.descriptions = {names[node]: self.descriptions.get(node, node) for node in self.nodes}
+        other.given_communities = {names[node]: label for node, label in self.given_communities.items()}
+        return other
+
     def network(self, pruned: bool = True, certainty: float | None = None) -> pd.DataFrame:
         """The matrix of edge estimates. When pruned, an edge that is not kept is 0."""
         edges = self.with_certainty(certainty).selection.edges if pruned else self.posterior.estimates
@@ -117,10 +127,10 @@ class Network:
         """Each node's community: by "prefix", from the "codebook", found among the kept edges ("detect"), or as given.
 
         Give {node: label}, {label: nodes}, a label for each node in order, or lists of nodes. The default is the
-        codebook's if it has any, and else "detect".
+        codebook's if every node has one there, and else "detect".
         """
         if communities is None:
-            communities = "codebook" if self.given_communities else defaults.COMMUNITIES
+            communities = "codebook" if len(self.given_communities) == len(self.nodes) else defaults.COMMUNITIES
         return assign_communities(communities, self.network(), self.given_communities)
 
     def community_codes(self, communities: Communities | None) -> Integers | None:
@@ -206,9 +216,12 @@ class Network:
         return pd.DataFrame(pair_columns(self.nodes) | found._asdict())
 
     def edge_differences(
-        self, edges: Iterable[tuple[str, str]] | None = None, level: float = defaults.LEVEL
+        self, edges: Iterable[tuple[str, str]] | None = None, level: float = defaults.LEVEL, absolute: bool = False
     ) -> pd.DataFrame:
-        """`edge_a` minus `edge_b`, among the given pairs of nodes or else among the kept edges."""
+        """`edge_a` minus `edge_b`, among the given pairs of nodes or else among the kept edges.
+
+        `absolute` compares their sizes, so that −.3 is stronger than .2.
+        """
         if edges is None:
             chosen = np.flatnonzero(self.selection.kept)
         else:
@@ -217,7 +230,7 @@ class Network:
             raise ValueError(
                 f"The limit is {MOST_COMPARED_EDGES:,} edges, and there are {len(chosen):,}. Name the edges to compare."
             )
-        found = contrasts.edge_differences(self.posterior, chosen, level)
+        found = contrasts.edge_differences(self.posterior, chosen, level, absolute)
         return pd.DataFrame(pair_columns(self.edge_names(chosen), "edge") | found._asdict())
 
     @property
@@ -256,7 +269,15 @@ class Network:
         values = self.posterior.node_chains(self.node_index(node), measure, self.community_codes(communities))
         return Trace(f"{in_words(measure)} of {node}", values, self.posterior.draws.thin, self.posterior.burn_in)
 
-    def to_networkx(self, pruned: bool = True) -> "nx.Graph":
+    def to_networkx(
+        self,
+        pruned: bool = True,
+        method: str | None = None,
+        level: float = defaults.LEVEL,
+        communities: Communities | None = None,
+    ) -> "nx.Graph":
         """A Graph whose edges have `weight`, `lower`, `upper` and `p_sign`, and whose nodes have centralities."""
-        edges = self.edges()
-        return graph_of(edges[edges["kept"]] if pruned else edges, self.centrality(), self.descriptions, self.directed)
+        edges, central = self.edges(level), self.centrality(method, level, communities)
+        graph = graph_of(edges[edges["kept"]] if pruned else edges, central, self.descriptions, self.directed)
+        graph.graph.update(method=method or defaults.METHOD, level=level)
+        return graph

@@ -26,6 +26,7 @@ from ..notice import Notice, Topic
 from .fit import Fit
 from .migrations import MIGRATIONS, Json
 from .settings import Settings, whole_number
+from .view import View, checked_view
 
 FORMAT = "bueg-fit"
 FORMAT_VERSION = 3
@@ -52,7 +53,7 @@ def _write_stacked(archive: zipfile.ZipFile, name: str, parts: list[Floats]) -> 
             member.write(np.ascontiguousarray(part).data.cast("B"))
 
 
-def write_fit(fit: Fit, file: BinaryIO) -> None:
+def write_fit(fit: Fit, file: BinaryIO, view: View | None = None) -> None:
     given = fit.settings["codebook"]
     manifest = {
         "format": FORMAT,
@@ -72,6 +73,7 @@ def write_fit(fit: Fit, file: BinaryIO) -> None:
         "design_effect": fit.evidence.design_effect,
         "thin": fit.draws.thin,
         "certainty": fit.certainty,
+        "view": (view or fit.view)._asdict(),
     }
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1, default=str))
@@ -158,6 +160,7 @@ def _read(archive: zipfile.ZipFile) -> Fit:
         Notice(Topic(topic), text) for topic, text in zip(manifest["topics"], _texts(manifest["notices"]), strict=True)
     ]
     fit = Fit(codebook, settings, model, Draws(stored, monitors, sweeps, thin), notices)
+    fit.view = checked_view(manifest["view"], count)
     return fit.with_certainty(manifest["certainty"])
 
 

@@ -1,7 +1,7 @@
 """`prior_sensitivity`: would another prior change the conclusion?"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -19,14 +19,14 @@ HYPERPRIORS = {"small λ": (1, 1), "large λ": (50, 1)}  # shape and rate
 NOTABLE_MOVE = 3  # places in a ranking
 
 
-def usual_priors() -> dict[str, Prior]:
-    """Every prior, and those with a λ also under a hyperprior that wants it near 1 and one that wants it near 50."""
+def usual_priors(own: Prior) -> dict[str, Prior]:
+    """Every prior, those with a λ also under hyperpriors that want it near 1 and near 50, and the user's own."""
     priors: dict[str, Prior] = {}
     for kind in PRIORS.values():
         priors[kind.label] = kind()
         if issubclass(kind, RatePrior):
             priors |= {f"{kind.label}, {name}": kind(*numbers) for name, numbers in HYPERPRIORS.items()}
-    return priors
+    return priors if own in priors.values() else {f"{own.label}, your λ": own} | priors
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,14 @@ class Sensitivity:
     notices: list[Notice]
     all_edges: pd.DataFrame = field(repr=False)
     all_centralities: pd.DataFrame = field(repr=False)
+
+    def renamed(self, names: Mapping[str, str]) -> "Sensitivity":
+        return replace(
+            self,
+            nodes=[names[node] for node in self.nodes],
+            all_edges=self.all_edges.assign(**{end: self.all_edges[end].map(names) for end in ("node_a", "node_b")}),
+            all_centralities=self.all_centralities.assign(node=self.all_centralities["node"].map(names)),
+        )
 
     def edges(self) -> pd.DataFrame:
         """Each prior's pruned network. An edge `changes` when some priors keep it and others do not."""
@@ -70,15 +78,16 @@ def prior_sensitivity(
 ) -> Sensitivity:
     """Estimate under several priors, given as {label: prior}, and summarise all with one method.
 
-    The default is every prior that the sample size allows, with a range of λ hyperpriors. Each prior keeps edges by
-    its own rule, and `certainty` is that of the adaptive one. The other options are those of `estimate`.
+    The default is every prior that the sample size allows, with a range of λ hyperpriors and your own `prior`.
+    Each prior keeps edges by its own rule, and `certainty` is that of the adaptive one.
+    The other options are those of `estimate`.
     """
     sampling, given = split_options(options | {"seed": seed})
     sample = prepare(data, sampling.missing, **given)
     own = recorded({"codebook": sample.codebook}, list(sample.codebook.columns))
     notices = []
     if priors is None:
-        priors = usual_priors()
+        priors = usual_priors(sampling.prior)
         nodes = len(sample.nodes)
         enough = max(sample.free_rows, Prior().fewest_rows(nodes))  # with too few for every prior, `estimate` says so
         for label in [label for label, prior in priors.items() if prior.fewest_rows(nodes) > enough]:

@@ -18,6 +18,7 @@ from ..plots.chart import (
     areas,
     blend,
     boxes,
+    brief_names,
     covering,
     labels,
     lines,
@@ -25,6 +26,7 @@ from ..plots.chart import (
     points,
     segments,
     shortened,
+    with_short_names,
 )
 from ..plots.distributions import (
     density,
@@ -57,6 +59,7 @@ __all__ = [
     "areas",
     "blend",
     "boxes",
+    "brief_names",
     "checks",
     "covering",
     "density",
@@ -81,4 +84,5 @@ __all__ = [
     "show",
     "telling_edge",
     "trace_chart",
+    "with_short_names",
 ]

@@ -1,14 +1,15 @@
 """Reading and checking a table step by step, before it is estimated."""
 
+from ..data.answers import categories
 from ..data.cells import Cell, plain_cells
-from ..data.check import Data, Examined, column_names, examine, sample_of
+from ..data.check import Data, Examined, column_names, examine, prepare, sample_of
 from ..data.choosing import choose_columns, join_list, split_list
 from ..data.codebook import Role, sample_in_words, scale_in_words
 from ..data.codebook_file import parse_codebook
 from ..data.columns import Column, Kind
 from ..data.doubts import Choice, Doubt, DoubtError, doubts_in_words
 from ..data.examination import Rows
-from ..data.examples import EXAMPLES
+from ..data.examples import EXAMPLES, example_items
 from ..data.files.formats import CODEBOOK_SUFFIXES, R_FILES, SEPARATORS, STATISTICAL, SUFFIXES, TEXT
 from ..data.files.reading import read_bytes
 from ..data.labels import MOST_LABELS, label_sets
@@ -42,16 +43,19 @@ __all__ = [
     "Rows",
     "Sample",
     "as_table",
+    "categories",
     "check_size",
     "choose_columns",
     "codebook_for",
     "column_names",
     "doubts_in_words",
     "examine",
+    "example_items",
     "join_list",
     "label_sets",
     "parse_codebook",
     "plain_cells",
+    "prepare",
     "read_bytes",
     "sample_in_words",
     "sample_of",

@@ -6,15 +6,16 @@ from ..mcmc.convergence import ESS_FLOOR, R_HAT_LIMIT
 from ..models.gaussian.sampler import expected_seconds, sampler_is_loaded
 from ..models.priors import DEFAULT_PRIOR, PRIORS, Prior, RatePrior, kind_of
 from ..networks.measures import BRIDGE_MEASURES, MEASURES
-from ..networks.methods import COMPARED_METHODS, METHODS, PAPER_CAUTION, cautions_for, method_for
+from ..networks.methods import COMPARED_METHODS, METHODS, PAPER_CAUTION, cautions_for, covering_method, method_for
 from ..networks.selection import checked_certainty
 from ..networks.summaries import NEGLIGIBLE, tail
-from ..plots.positions import positions
-from ..results.communities import by_prefix
-from ..results.groups import MOST_GROUPS, Comparison
+from ..plots.positions import places_of, positions
+from ..results.communities import Communities, by_prefix
+from ..results.groups import MOST_GROUPS, Comparison, labels_of_groups
 from ..results.sensitivity import Sensitivity
 from ..results.settings import MAX_SEED, Settings
 from ..results.trace import Trace
+from ..results.view import View
 
 __all__ = [
     "BRIDGE_MEASURES",
@@ -30,6 +31,7 @@ __all__ = [
     "PAPER_CAUTION",
     "PRIORS",
     "R_HAT_LIMIT",
+    "Communities",
     "Comparison",
     "Prior",
     "RatePrior",
@@ -37,12 +39,16 @@ __all__ = [
     "Sensitivity",
     "Settings",
     "Trace",
+    "View",
     "by_prefix",
     "cautions_for",
     "checked_certainty",
+    "covering_method",
     "expected_seconds",
     "kind_of",
+    "labels_of_groups",
     "method_for",
+    "places_of",
     "positions",
     "sampler_is_loaded",
     "silent",

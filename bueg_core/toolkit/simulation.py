@@ -1,6 +1,6 @@
 """Networks with a known truth, and single replications."""
 
-from ..classical.glasso import glasso_edges
+from ..classical.glasso import glasso_edges, glasso_fit
 from ..compute.arrays import Floats
 from ..compute.triangle import as_matrix
 from ..models.gaussian.precision import implied_precision, partial_correlations
@@ -16,6 +16,7 @@ __all__ = [
     "Task",
     "as_matrix",
     "glasso_edges",
+    "glasso_fit",
     "holds",
     "implied_precision",
     "of_network",

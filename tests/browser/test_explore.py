@@ -19,6 +19,7 @@ def shows(visitor, fit, measure="strength", method=None, level=0.95, communities
         found = np.sort(visitor.drawn("pane-centrality", "intervals", "x1"))
         return len(found) == len(expected) and np.allclose(found, expected, rtol=1e-6)
 
+    visitor.open("Explore")
     return wait_until(matches)
 
 

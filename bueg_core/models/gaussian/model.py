@@ -93,5 +93,5 @@ def sample_posterior(
     started = Run.start(
         GaussianSampler(sample, prior, evidence.correlations, evidence.kappa, scales), chains, main_seed
     )
-    run, converged = complete(started, burn_in, draws, workers, report_run)
+    run, _, converged = complete(started, burn_in, draws, workers, report_run)
     return Sampled(GaussianModel(prior, evidence), run, converged)

@@ -1,0 +1,117 @@
+"""The slow questions beside the fit. Each says what decides its answer, so that it shows under that state alone."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+import bueg_core as bueg
+from bueg_core.toolkit.data import Cell, Role, categories
+from bueg_core.toolkit.fitting import MOST_GROUPS, Comparison, Report, labels_of_groups
+from bueg_core.toolkit.simulation import Floats, glasso_edges, glasso_fit
+
+from .jobs import QUEUE
+from .shown import Shown
+from .state import MOST_SIZES
+from .store import Question
+
+GLANCE = 2000  # rows, which rule out most columns at little cost
+
+
+class Group(NamedTuple):
+    value: Cell
+    label: Cell
+    rows: int
+    is_too_small: bool
+
+
+def group_columns(shown: Shown) -> dict[str, int]:
+    """The columns that could hold groups, with their places. The likeliest comes first."""
+    book, table = shown.result.fit.codebook, shown.state.source.table
+    if table is None or book.n:
+        return {}
+    found = {}
+    for place, (name, cells) in enumerate(table.items()):
+        codes = book.entry(name).missing_values or ()
+        if cells.iloc[:GLANCE].nunique() <= 4 * MOST_GROUPS and 2 <= len(categories(cells, codes)[1]) <= MOST_GROUPS:
+            found[name] = place
+    likeliest = {Role.GROUP: 0, Role.ITEM: 2}
+    return dict(sorted(found.items(), key=lambda item: likeliest.get(book.entry(item[0]).role, 1)))  # type: ignore[arg-type]
+
+
+def grouping(shown: Shown) -> str | None:
+    table = shown.state.source.table
+    return table.columns[shown.state.by] if table is not None and 0 <= shown.state.by < table.shape[1] else None
+
+
+def groups_of(shown: Shown, by: str) -> list[Group]:
+    fit, table = shown.result.fit, shown.state.source.table
+    assert table is not None
+    places, values = categories(table[by], fit.codebook.entry(by).missing_values or ())
+    fewest = fit.settings["prior"].fewest_rows(len(fit.nodes))
+    sizes = np.bincount(places[places >= 0], minlength=len(values)).tolist()
+    labels = labels_of_groups(fit.codebook, by, values)
+    return [Group(value, label, size, size < fewest) for value, label, size in zip(values, labels, sizes, strict=True)]
+
+
+def left_out_groups(shown: Shown, by: str) -> list[Cell]:
+    groups = enumerate(groups_of(shown, by))
+    return [group.value for place, group in groups if group.is_too_small or place in shown.state.without]
+
+
+def comparison(shown: Shown) -> Question | None:
+    state, by = shown.state, grouping(shown)
+    if not state.comparing or by is None:
+        return None
+
+    def work(report: Report) -> Comparison:
+        options = state.options()
+        options.update(without=left_out_groups(shown, by), workers=QUEUE.workers)
+        return bueg.compare_groups(state.source.table, by, progress=report, **options).with_labels()
+
+    return Question("Comparing groups", (state.fitting, by, state.without), work, {"comparing": False})
+
+
+def sensitivity(shown: Shown) -> Question | None:
+    """With every measure, so that choosing another needs no new run."""
+    state = shown.state
+    if not state.trying_priors or state.source.table is None:
+        return None
+    summary: dict[str, Any] = {
+        "method": shown.method,
+        "level": state.level,
+        "certainty": state.certainty,
+        "communities": shown.in_full.fit.communities(shown.way_to_communities).to_dict(),
+    }
+
+    def work(report: Report) -> object:
+        return bueg.prior_sensitivity(
+            state.source.table, workers=QUEUE.workers, progress=report, **state.options(), **summary
+        )
+
+    return Question("Trying all priors", (state.fitting, summary), work, {"trying_priors": False}, remembered=3)
+
+
+def coverage(shown: Shown, n: int) -> Question:
+    state, fit = shown.state, shown.result.fit
+
+    def work(report: Report) -> pd.DataFrame:
+        return bueg.check_coverage(
+            fit, n, state.replications, level=state.level, workers=QUEUE.workers, progress=report
+        )
+
+    withdrawn = {"sizes": state.sizes[: state.sizes.index(n)]}
+    basis = state.fitting, n, state.replications, state.level
+    return Question(f"Simulating studies of {n:,}", basis, work, withdrawn, remembered=3 * MOST_SIZES)
+
+
+def glasso(shown: Shown) -> Question:
+    """As `ebic_glasso` gives it for the data. A saved fit has only its own correlations."""
+    fit = shown.result.fit
+
+    def work(_: Report) -> Floats:
+        if fit.sample and np.linalg.eigvalsh(fit.sample.correlations)[0] > 0:
+            return glasso_fit(fit.sample).weights
+        return glasso_edges(fit.evidence.correlations, fit.n)
+
+    return Question("Running EBICglasso", shown.state.fitting, work, {})

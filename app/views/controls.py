@@ -1,0 +1,123 @@
+"""Widgets that show a field of the state, and change it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+from panel.viewable import Viewable
+
+from ..settings import Choice, Number
+from ..state import SETTINGS, State
+from ..store import Store
+from .widgets import field, menu
+
+
+class NumberBox:
+    """A box of text, since Bokeh's box for numbers reads "0,5" as 5."""
+
+    def __init__(
+        self, kind: Number, take: Callable[[float], None], refuse: Callable[[str], None], **options: Any
+    ) -> None:
+        self._kind, self._take, self._refuse = kind, take, refuse
+        self.value: float | None = None
+        self.widget = field(pn.widgets.TextInput, kind.label, kind.help, **options)
+        self._show = following(self.widget, self._typed)
+
+    def show(self, value: float | None) -> None:
+        self.value = value
+        self._show(value="" if value is None else self._kind.write(value))
+
+    def _typed(self, text: str) -> None:
+        try:
+            value = self._kind.parse(text)
+        except ValueError as error:
+            self._refuse(str(error))
+            self.show(self.value)
+        else:
+            self.show(value)
+            self._take(value)
+
+
+def following(widget: Any, take: Callable[[Any], None]) -> Callable[..., None]:
+    """Sends the visitor's own changes to `take`. The result sets the widget's parameters without doing so."""
+    own = False
+
+    def show(**values: Any) -> None:
+        nonlocal own
+        own = True
+        try:
+            widget.param.update(**values)
+        finally:
+            own = False
+
+    widget.param.watch(lambda event: None if own else pn.io.hold()(take)(event.new), "value")
+    return show
+
+
+def control(store: Store, name: str, slider: bool = False, **options: Any) -> Any:
+    """The widget for a setting of the state, with its label, bounds and help."""
+    kind = SETTINGS[name]
+    options = ({} if "width" in options else {"sizing_mode": "stretch_width"}) | options
+
+    def take(value: Any) -> None:
+        store.change(**{name: round(value, 10) if isinstance(value, float) else value})
+
+    if isinstance(kind, Number) and not slider:
+        box = NumberBox(kind, take, store.desk.complain, **options)
+        store.watch(lambda state: box.show(state[name]), name)
+        return box.widget
+    if isinstance(kind, Choice):
+        widget = menu(kind.label, kind.help, **options)
+        show = following(widget, take)
+        store.watch(lambda state: show(options=kind.offered(state[name]), value=state[name]), name)
+        return widget
+    if isinstance(kind, Number):
+        make = pmui.IntSlider if kind.whole else pmui.FloatSlider
+        widget = make(
+            label=kind.label,
+            start=kind.low,
+            end=kind.high,
+            step=kind.step,
+            value=store.state[name],
+            margin=(4, 16),
+            **options,
+        )
+    else:
+        widget = pmui.Switch(label=kind.label, **{"margin": (2, 8), "size": "small"} | options)
+    show = following(widget, take)
+    store.watch(lambda state: show(value=state[name]), name)
+    return widget
+
+
+def switched(store: Store, name: str, build: Callable[[Any], Any]) -> Viewable:
+    """Shows the view for a field's value. Each is built when first chosen, and then only hidden."""
+    holder, built = pn.Column(sizing_mode="stretch_width"), dict[Any, Any]()
+
+    def show(state: State) -> None:
+        value = state[name]
+        for other, view in built.items():
+            view.visible = other == value
+        if value not in built:
+            built[value] = pn.Column(build(value), sizing_mode="stretch_width")
+            holder.append(built[value])
+
+    store.watch(show, name)
+    return holder
+
+
+def menus(
+    labels: list[str], take: Callable[[tuple[int, ...]], None], **options: Any
+) -> tuple[list[Viewable], Callable[[list[str], list[str]], None]]:
+    """Menus of nodes that make one choice together, and the function that shows the nodes and the chosen ones."""
+    widgets = [menu(label, **options) for label in labels]
+    shows = [
+        following(widget, lambda _: take(tuple(other.values.index(other.value) for other in widgets)))
+        for widget in widgets
+    ]
+
+    def show(nodes: list[str], chosen: list[str]) -> None:
+        for show_one, node in zip(shows, chosen, strict=True):
+            show_one(options=nodes, value=node)
+
+    return widgets, show
