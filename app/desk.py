@@ -62,9 +62,9 @@ class Desk(param.Parameterized):
     share = param.Number(None, doc="How much of it is done, if that is known.")
     problem = param.String(doc="Why the last job failed, or empty.")
 
-    def __init__(self) -> None:
+    def __init__(self, deliver: Deliver | None = None) -> None:
         super().__init__()
-        self._deliver = _delivery()
+        self._deliver = deliver or _delivery()
         self._jobs: dict[str, tuple[Job, str, Callable[[Exception | None], None] | None]] = {}
 
     def run(

@@ -57,9 +57,9 @@ class Store(param.Parameterized):
     shown = param.Parameter(doc="The last state whose fit is there, with that fit, or None. Results show this.")
     answered = param.Integer(doc="Counts the answers to questions, so that views hear of each.")
 
-    def __init__(self, state: State | None = None) -> None:
+    def __init__(self, state: State | None = None, desk: Desk | None = None) -> None:
         super().__init__(state=state or State())
-        self.desk = Desk()
+        self.desk = desk or Desk()
         self._under_way: Any = None  # what decides the fit that is being estimated
         self._answers: dict[str, list[tuple[Any, Any]]] = {}
         self._asked: dict[str, Any] = {}

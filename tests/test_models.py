@@ -61,7 +61,8 @@ class Slopes:
 
 @pytest.fixture(scope="module")
 def run():
-    return complete(Run.start(Slopes(), 8, seed=1), BURN_IN, None, None, silent)
+    run, _, converged = complete(Run.start(Slopes(), 8, seed=1), BURN_IN, None, None, silent)
+    return run, converged
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,13 @@ from bueg_core.toolkit.charts import Chart, filling, legend_html, show, with_sho
 from .widgets import CARD, Text, wrapping
 
 LONGEST_ON_AXIS = 26  # characters; hovering gives the whole name
-COLUMN_WIDTH, NAMES_WIDTH = 11, 160  # pixels
+COLUMN_WIDTH, LETTER_WIDTH = 11, 6  # pixels
+
+
+def _least_width(chart: Chart) -> int:
+    """A matrix scrolls where its columns cannot fit."""
+    names = chart.x.ticks if chart.x.upright else None
+    return COLUMN_WIDTH * (len(names) + 1) + LETTER_WIDTH * max(map(len, names.values())) if names else 0
 
 
 class ChartPane(pn.viewable.Viewer):
@@ -90,10 +96,7 @@ class ChartPane(pn.viewable.Viewer):
         self._legend.display(Markup(legend_html(chart.legend)))
         if self._natural:
             self.card.height = chart.size[1] + 50
-            columns = len(chart.x.ticks or ()) if chart.x.upright else 0  # a matrix scrolls where it cannot fit
-            self.frame.styles = self.frame.styles | {
-                "min-width": f"{COLUMN_WIDTH * columns + NAMES_WIDTH if columns else self._least}px"
-            }
+            self.frame.styles = self.frame.styles | {"min-width": f"{max(_least_width(chart), self._least)}px"}
         if old is None or [(name, layer.kind) for name, layer in old.layers.items()] != [
             (name, layer.kind) for name, layer in chart.layers.items()
         ]:

@@ -11,7 +11,6 @@ from .choosing import expand
 from .codebook import DIAGONALS, DROPPABLE_ROWS, EVERY_VALUE, IGNORABLE, Codebook, Role
 from .codebook_file import AnyCodebook, as_codebook, one_of, participants, some_of
 from .errors import DataError
-from .roles import NOT_CHOSEN
 from .table import Cells, Names, as_list, as_names, by_column, check_distinct
 
 GivenCommunities: TypeAlias = Mapping[Any, Any] | pd.Series
@@ -60,14 +59,14 @@ def _with_fields(book: Codebook, fields: Mapping[str, Mapping[str, Any]]) -> Cod
     return replace(book, columns={**book.columns, **changed})
 
 
-def _with_role(book: Codebook, names: list[str], role: Role | None, reason: str | None = None) -> Codebook:
+def _with_role(book: Codebook, names: list[str], role: Role) -> Codebook:
     moved = [name for name in names if book.entry(name).role is not role]
-    return _with_fields(book, {name: {"role": role, "reason": reason} for name in moved})
+    return _with_fields(book, {name: {"role": role, "reason": None} for name in moved})
 
 
 def _with_only(book: Codebook, names: list[str], role: Role) -> Codebook:
     others = list(set(book.named(role)).difference(names))
-    return _with_role(_with_role(book, others, Role.LEFT_OUT, NOT_CHOSEN), names, role)
+    return _with_role(_with_role(book, others, Role.LEFT_OUT), names, role)
 
 
 def _with_cells(book: Codebook, names: list[str], field: str, option: Cells | None) -> Codebook:
@@ -101,7 +100,7 @@ def _with_roles(book: Codebook, names: list[str], options: Options) -> Codebook:
         chosen = expand(columns, names)
         book = replace(_with_only(book, chosen, Role.ITEM), closed=True, order=tuple(chosen))
     book = _with_role(book, expand(as_names(options.get("include")) or [], names), Role.ITEM)
-    book = _with_role(book, expand(as_names(options.get("leave_out")) or [], names), Role.LEFT_OUT, NOT_CHOSEN)
+    book = _with_role(book, expand(as_names(options.get("leave_out")) or [], names), Role.LEFT_OUT)
     covariates = expand(as_names(options.get("adjust")) or [], names)
     book = _with_role(book, covariates, Role.COVARIATE)
     if (nesting := as_names(options.get("nested_in"))) is not None:

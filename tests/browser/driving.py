@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 from urllib.parse import urlparse
 
+import numpy as np
 import psutil
 from playwright.sync_api import expect
 
@@ -64,9 +65,9 @@ class Visitor:
         self.faults = []
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        own = (None, urlparse(url).hostname)
         self.page.on(
-            "request",
-            lambda request: urlparse(request.url).hostname in (None, "localhost") or self.faults.append(request.url),
+            "request", lambda request: urlparse(request.url).hostname in own or self.faults.append(request.url)
         )
         self.page.goto(url)
 
@@ -84,6 +85,26 @@ class Visitor:
 
     def click(self, label):
         self.page.get_by_role("button", name=label, exact=True).click()
+
+    def unfold(self):
+        self.page.get_by_role("button", name="More settings").click()
+
+    def ink(self, pane, x, y, radius):
+        """The colours on the canvas in a square around a point of a plot."""
+        script = f"""([pane, x, y, radius]) => {{
+            const view = Bokeh.index.find_one({FIGURE});
+            const [left, top] = [view.frame.x_scale.compute(x) - radius, view.frame.y_scale.compute(y) - radius];
+            return [...view.canvas_view.primary.ctx.getImageData(left, top, 2 * radius, 2 * radius).data];
+        }}"""
+        return np.reshape(self.page.evaluate(script, [pane, x, y, radius]), (-1, 4))[:, :3]
+
+    def tick_labels(self, pane):
+        """As they are painted on the horizontal axis."""
+        script = f"""(pane) => {{
+            const axis = Bokeh.index.find_one({FIGURE}.below[0]);
+            return axis.compute_labels(axis.tick_coords.major[0]).items.map((item) => item.text);
+        }}"""
+        return self.page.evaluate(script, pane)
 
     def choose(self, label, option):
         self.menu(label).select_option(label=option)

@@ -107,6 +107,7 @@ def test_roles_and_communities_reach_the_fit_the_script_and_the_saved_codebook(v
         expect(cell(visitor, f"Community of {pattern[:3]}1")).to_have_value(label)
     visitor.sees("verdict", "806 rows nested in id")
     assert shows(visitor, expected)
+    visitor.unfold()
     expect(visitor.menu("Communities").locator(":checked")).to_have_text("As on the Data page")
 
     visitor.choose("Centrality measure", "Bridge strength")

@@ -73,7 +73,7 @@ def test_a_new_user_goes_from_file_to_manuscript(visit, tmp_path, monkeypatch):
         pd.testing.assert_frame_equal(table, on_screen, rtol=1e-12)
     assert f"Edges: {names['groups'].edges()['differs'].sum()} of" in flagged
 
-    later = visit("?prior=Flat")
+    later = visit("?prior=Flat&level=0.8")
     later.upload(saved)
     later.sees("verdict", "fit.bueg: 25 nodes")
     assert shows(later, names["fit"])

@@ -1,5 +1,6 @@
 import sys
 
+import networkx as nx
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -26,12 +27,13 @@ def shows(visitor, fit, measure="strength", method=None, level=0.95, communities
 def test_every_widget_changes_the_values_as_the_library_does(visit):
     visitor, data, options = visit(), bueg.load_example("bfi"), {"seed": 1}
     visitor.sees("headline", "25 nodes, 2,800 participants")
-    places = visitor.drawn("pane-network", "nodes", "x")
+    visitor.unfold()
+    places = wait_until(lambda: visitor.drawn("pane-network", "nodes", "x"))
     assert shows(visitor, bueg.estimate(data, **options))
     for act, change in [
         (lambda: visitor.choose("Prior", "Lasso"), {"prior": bueg.Lasso()}),
         (lambda: visitor.type("λ shape", 400), {"prior": bueg.Lasso(400)}),
-        (lambda: visitor.type("λ rate", 2), {"prior": bueg.Lasso(400, 2)}),
+        (lambda: visitor.type("λ rate", "2,5"), {"prior": bueg.Lasso(400, 2.5)}),
         (lambda: visitor.type("Fixed λ", 30), {"prior": bueg.Lasso(fixed=30)}),
         (lambda: visitor.choose("Draws", "2,000"), {"draws": 250}),
         (lambda: visitor.type("Seed", 7), {"seed": 7}),
@@ -42,9 +44,11 @@ def test_every_widget_changes_the_values_as_the_library_does(visit):
         act()
         options |= change
         assert shows(visitor, fit := bueg.estimate(data, **options))
-    visitor.sees("pane-hyperprior", "λ ≈ 30")
+    visitor.type("Fixed λ", "1e-7")
+    visitor.sees("problem", "Fixed λ must be 0, or a number from 0.01")
+    expect(visitor.page.get_by_role("textbox", name="Fixed λ")).to_have_value("30")
     visitor.type("Burn-in", 100)
-    assert shows(visitor, fit := fit.with_burn_in(100))
+    assert shows(visitor, fit := bueg.estimate(data, burn_in=100, **options))
     visitor.sees("pane-trace", "burn-in (100)")
     visitor.choose("Centrality measure", "Closeness")
     assert shows(visitor, fit, "closeness")
@@ -72,6 +76,8 @@ def test_presets_and_the_panes_own_controls(visit):
     assert visitor.chosen("Centrality method") == "Paper"
     visitor.flip("Show τ")
     visitor.sees("pane-trace", "8 chains of τ")
+    visitor.click("Lasso")
+    visitor.sees("pane-hyperprior", "posterior, λ")
     visitor.click("Default")
     fit = bueg.estimate(bueg.load_example("bfi"), seed=1)
     assert shows(visitor, fit)
@@ -87,6 +93,8 @@ def test_presets_and_the_panes_own_controls(visit):
     visitor.flip("Predictability rings")
     ends = wait_until(lambda: visitor.drawn("pane-network", "rings", "end"))
     np.testing.assert_allclose(0.25 - np.array(ends) / (2 * np.pi), fit.predictability()["estimate"])
+    x, y, radius = (visitor.drawn("pane-network", "rings", column)[15] for column in ("x", "y", "radius"))
+    wait_until(lambda: (visitor.ink("pane-network", x, y, radius + 3) == (0x22, 0x27, 0x2E)).all(axis=1).sum() > 60)
 
 
 def test_the_network_has_the_kept_edges_and_the_undecided_ones_on_request(visit):
@@ -97,6 +105,7 @@ def test_the_network_has_the_kept_edges_and_the_undecided_ones_on_request(visit)
     visitor.sees("headline", "80 participants")
     assert visitor.drawn("pane-network", "undecided", "x0") == []
     visitor.flip("Undecided edges")
+    visitor.unfold()
     for certainty in (0.7, 0.99):
         visitor.choose("Edge certainty", f"{certainty:.0%}")
         evidence = fit.edges(certainty=certainty)["evidence"]
@@ -114,18 +123,20 @@ def test_the_network_has_the_kept_edges_and_the_undecided_ones_on_request(visit)
 
 def test_selecting_anywhere_selects_everywhere(visit):
     visitor, fit = visit(), bueg.estimate(bueg.load_example("bfi"), seed=1)
-    visitor.sees("pane-density", "-0.0")  # it opens on a small negative edge
+    visitor.sees("selected", "C4 (Do things in a half-way manner): strength 1.69")  # the headline's node
+    visitor.sees("pane-shift", "folding adds 0.003")
     places = np.transpose([wait_until(lambda axis=axis: visitor.drawn("pane-network", "nodes", axis)) for axis in "xy"])
     visitor.page.wait_for_timeout(1000)
-    visitor.tap("pane-network", *places[8])
-    visitor.sees("pane-trace", "strength of C4")
-    visitor.sees("pane-density", "Edges of C4")
+    visitor.tap("pane-network", *places[9])
+    visitor.sees("pane-trace", "strength of C5")
+    visitor.sees("pane-density", "Edges of C5")
     assert len(visitor.drawn("pane-density", "estimates", "y")) == 24
     visitor.page.wait_for_timeout(400)  # or it counts as a double click
     visitor.tap("pane-network", *places[15:17].mean(axis=0))
     for pane in ("trace", "density", "shift"):
         visitor.sees(f"pane-{pane}", "N1 – N2")
     visitor.sees("pane-density", f"{fit.network().loc['N1', 'N2']:.3f}")
+    assert visitor.tick_labels("pane-density")[0] == "0"
     expect(visitor.page.get_by_role("radio", name="N1 – N2")).to_be_checked()
     visitor.tap("pane-centrality", 1.4, 24)
     weakest = fit.centrality()[:25].sort_values("estimate")["node"].iloc[0]
@@ -135,6 +146,27 @@ def test_selecting_anywhere_selects_everywhere(visit):
     assert visitor.drawn("pane-network", "chosen node", "x") == list(places[:2, 0])
     visitor.choose("Edge to", "O5")
     visitor.sees("pane-shift", "A1 – O5")
+
+
+def test_nodes_can_be_dragged_zoomed_on_and_faded_and_exports_keep_their_places(visit, tmp_path):
+    visitor = visit()
+    start = [wait_until(lambda axis=axis: visitor.drawn("pane-network", "nodes", axis))[0] for axis in "xy"]
+    visitor.page.wait_for_timeout(1000)
+    visitor.page.mouse.move(*visitor.spot("pane-network", *start))
+    visitor.page.mouse.down()
+    visitor.page.mouse.move(*visitor.spot("pane-network", 0.9, -0.8), steps=40)
+    visitor.page.mouse.up()
+    wait_until(lambda: "moved=0_0.9_-0.8" in visitor.page.url)
+    visitor.flip("Fade other edges")
+    own = (bueg.estimate(bueg.load_example("bfi"), seed=1).network()["C4"] != 0).sum()
+    wait_until(lambda: sum(alpha > 0.1 for alpha in visitor.drawn("pane-network", "edges", "alpha")) == own)
+    width = visitor.spot("pane-network", 1, 0)[0] - visitor.spot("pane-network", 0, 0)[0]
+    visitor.click("+")
+    wait_until(lambda: visitor.spot("pane-network", 1, 0)[0] - visitor.spot("pane-network", 0, 0)[0] > 1.4 * width)
+    visitor.open("Export")
+    for _ in range(2):
+        graph = nx.read_graphml(visitor.download("Download the graph (GraphML)", tmp_path))
+    assert (graph.nodes["A1"]["x"], graph.nodes["A1"]["y"]) == (0.9, -0.8)
 
 
 @pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)])

@@ -1,10 +1,17 @@
+import os
+import re
+import shutil
 import subprocess
+from contextlib import closing
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import BUEG, server, wait_until
+from tests.browser.driving import BUEG, CHROMIUM, Visitor, server, wait_until
 from tests.paths import INPUTS
+
+TEACHER = "198.51.100.1"  # of a range that is kept for examples
 
 
 def addresses(process):
@@ -18,35 +25,99 @@ def test_only_a_workshop_listens_beyond_this_computer(app):
         assert "Share:" in workshop.stdout.readline() + workshop.stdout.readline()
 
 
-def test_visitors_share_nothing_and_a_link_carries_settings_only(visit):
+@pytest.fixture
+def second_host(tmp_path):
+    """A network of two hosts of the test's own. Yields a Chromium that runs on the other."""
+    name = f"bueg{os.getpid()}"
+    if not shutil.which("ip") or subprocess.run(["ip", "netns", "add", name]).returncode:
+        pytest.skip("A network namespace needs root on Linux.")
+    try:
+        for command in (
+            f"link add {name} type veth peer name guest netns {name}",
+            f"address add {TEACHER}/30 dev {name}",
+            f"link set {name} up",
+            f"-n {name} address add 198.51.100.2/30 dev guest",
+            f"-n {name} link set guest up",
+        ):
+            subprocess.run(["ip", *command.split()], check=True)
+        (launcher := tmp_path / "chromium").write_text(
+            f'#!/bin/sh\nexec nsenter --net=/run/netns/{name} {CHROMIUM} "$@"\n'
+        )
+        launcher.chmod(0o700)
+        yield launcher
+    finally:
+        subprocess.run(["ip", "link", "delete", name])
+        subprocess.run(["ip", "netns", "delete", name])
+
+
+def test_the_shared_link_opens_from_a_second_host(browser, second_host, tmp_path):
+    (opener := tmp_path / "opener").write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
+    opener.chmod(0o700)
+    with server(
+        *BUEG, "serve", "--workshop", stdout=subprocess.PIPE, text=True, env=os.environ | {"BROWSER": str(opener)}
+    ) as workshop:
+        printed = re.findall(r"http://\d\S+/", workshop.stdout.readline() + workshop.stdout.readline())
+        assert (
+            wait_until(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text().strip())
+            == printed[0]
+        )
+
+        def shared_by(url):
+            teacher = Visitor(browser, f"{url}?data=symptoms&prior=Lasso")
+            teacher.click("Share")
+            expect(teacher.page.get_by_alt_text("QR code of the link")).to_be_visible()
+            link = teacher.page.locator("dialog a").inner_text()
+            teacher.leave()
+            return link
+
+        assert shared_by(workshop.url) == f"{printed[0]}?data=symptoms&prior=Lasso"
+        link = shared_by(next(url for url in printed if TEACHER in url))
+        with closing(browser.browser_type.launch(executable_path=second_host)) as phone:
+            pupil = Visitor(phone, link, size=(390, 844))
+            pupil.sees("headline", "symptoms: 10 nodes, 500 participants, lasso prior")
+            assert pupil.faults == []
+
+
+def test_no_link_or_reload_reaches_another_visitors_data(visit, app):
     first, second = visit(), visit()
     first.choose("Prior", "Lasso")
     first.upload(INPUTS / "clean.csv")
     first.click("Show the network")
     first.choose("Node", "worry")
     first.sees("pane-density", "Edges of worry")
-    query = first.page.url[first.page.url.index("?") :]
+    query = first.page.url.removeprefix(app.url)
     assert "worry" not in query
     assert "clean" not in query
+    second.page.reload()
     second.sees("headline", "bfi: 25 nodes, 2,800 participants, adaptive prior")
-    second.open("Data")
-    second.sees("verdict", "bfi: 25 nodes")
-    expect(second.page.get_by_text("worry")).to_have_count(0)
-    visit(query).sees("headline", "bfi: 25 nodes, 2,800 participants, lasso")
-    visit("?prior=Nonsense&seed=-4&level=3").sees("headline", "adaptive prior")
+    second.page.goto(first.page.url)
+    for _ in range(2):
+        second.sees("headline", "bfi: 25 nodes, 2,800 participants, lasso")
+        second.sees("problem", "made with data that are not here")
+        second.open("Data")
+        second.sees("verdict", "bfi: 25 nodes")
+        assert "worry" not in second.page.evaluate("Bokeh.documents[0].to_json_string()")
+        second.page.goto(first.page.url)
+    first.click("Share")
+    expect(first.page.locator("dialog a")).to_have_text(f"{app.url}?prior=Lasso")
 
 
-def test_a_long_job_shows_its_time_can_be_cancelled_and_stops_when_its_visitor_leaves(visit, app):
-    visitor = visit("?draws=100000")
+@pytest.mark.parametrize("width", [390, 768, 1366])
+def test_a_long_job_shows_its_time_and_can_be_cancelled(visit, width):
+    visitor = visit("?draws=100000", size=(width, 844))
     visitor.sees("headline", "25 nodes")
+    if width < 1000:
+        visitor.click("Settings")
+    visitor.unfold()
     visitor.flip("Treat answers as ordinal")
     visitor.sees("doing", "s left")
     expect(visitor.page.get_by_role("button", name="Cancel")).to_be_in_viewport()
     wait_until(lambda: visitor.page.locator(".doing").evaluate("(e) => e.checkVisibility({ opacityProperty: true })"))
     visitor.click("Cancel")
     expect(visitor.page.get_by_role("switch", name="Treat answers as ordinal")).not_to_be_checked()
-    visitor.leave()
 
+
+def test_a_job_stops_when_its_visitor_leaves(visit, app):
     visitor = visit("?draws=100000&ordinal=True&burn_in=20000&prior=Lasso")  # a minute and a half of work
     visitor.sees("doing", "left")
     before = sum(app.cpu_times()[:2])
