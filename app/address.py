@@ -11,7 +11,8 @@ from .state import ABOUT_DATA, SAMPLING, SETTINGS, State
 
 NOT_HERE = (
     f"This address was made with data that are not here, so it shows {{}}. A file, or a change to a "
-    f"codebook, is kept only for the browser that brought it, and for {MINUTES} minutes after its page has closed."
+    f"codebook, is kept only for the browser that brought it, and for {MINUTES} minutes after its page has closed. "
+    "Stopping BUEG forgets it too. Upload your file again."
 )
 
 
@@ -63,5 +64,5 @@ def state_of(query: str, find: Callable[[str], Source | None]) -> tuple[State, l
         try:
             state = state.changed(**{name: SETTINGS[name].parse(given[name])}) if name in given else state
         except ValueError as error:
-            problems.append(f"Part of the address was left aside. {error}")
+            problems.append(f"Not taken from the address: {error}")
     return state, problems

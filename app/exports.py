@@ -9,6 +9,7 @@ from bueg_core.toolkit.charts import Chart, distributions, intervals, networks, 
 from bueg_core.toolkit.export import all_tables, estimate_lines, python_lines, report_html, valid_xml, write_fit
 from bueg_core.toolkit.fitting import Communities, Comparison
 
+from .questions import comparison as comparison_of
 from .questions import grouping, left_out_groups
 from .shown import Shown
 
@@ -119,7 +120,7 @@ def script(shown: Shown) -> str:
         fitting = [f"fit = {source.expression}.with_burn_in({state.burn_in})"]
     else:
         fitting = estimate_lines(fit, source.expression)
-    if state.comparing and (by := grouping(shown)):
+    if comparison_of(shown) and (by := grouping(shown)):
         without = f", without={groups!r}" if (groups := left_out_groups(shown, by)) else ""
         fitting += [
             f"options = fit.settings | {{'draws': {state.options()['draws']}}}",

@@ -63,10 +63,13 @@ def comparison(shown: Shown) -> Question | None:
     state, by = shown.state, grouping(shown)
     if not state.comparing or by is None:
         return None
+    without = left_out_groups(shown, by)
+    if len(groups_of(shown, by)) - len(without) < 2:
+        return None
 
     def work(report: Report) -> Comparison:
         options = state.options()
-        options.update(without=left_out_groups(shown, by), workers=QUEUE.workers)
+        options.update(without=without, workers=QUEUE.workers)
         return bueg.compare_groups(state.source.table, by, progress=report, **options).with_labels()
 
     return Question("Comparing groups", (state.fitting, by, state.without), work, {"comparing": False})

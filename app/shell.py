@@ -24,7 +24,7 @@ from .views.header import COOKIE, Header
 from .views.help import help_page
 from .views.learn import learn_page
 from .views.sidebar import NARROW, Sidebar
-from .views.status import Activity, problem
+from .views.status import Activity, problem, waiting_draft
 from .views.widgets import THEME
 
 VIEWS = dict(zip(PAGES, (Explore, Data, compare_page, Check, learn_page, Export, help_page), strict=True))
@@ -64,6 +64,7 @@ def dashboard() -> Viewable:
     pages = switched(store, "page", lambda name: VIEWS[name](store))
     body = pn.Column(
         problem(store.desk),
+        waiting_draft(store),
         pages,
         sizing_mode="stretch_width",
         margin=(4, 10),

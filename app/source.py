@@ -69,8 +69,12 @@ class Source:
     def is_shared(self) -> bool:
         return self.key == self.origin
 
+    @property
+    def first_codebook(self) -> bueg.Codebook:
+        return bueg.Codebook() if self.origin == OWN else example(self.origin).codebook
+
     def with_codebook(self, codebook: bueg.Codebook) -> "Source":
-        if self.origin != OWN and codebook == example(self.origin).codebook:
+        if self.origin != OWN and codebook == self.first_codebook:
             return example(self.origin)
         return self if codebook == self.codebook else replace(self, codebook=codebook, key=_new_key(self.origin))
 

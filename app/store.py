@@ -63,6 +63,7 @@ class Store(param.Parameterized):
         self._under_way: Any = None  # what decides the fit that is being estimated
         self._answers: dict[str, list[tuple[Any, Any]]] = {}
         self._asked: dict[str, Any] = {}
+        self.is_turning_back = False  # so that Back need not pass through what was cancelled or refused
 
     @property
     def fit(self) -> bueg.Fit | None:
@@ -111,7 +112,14 @@ class Store(param.Parameterized):
         self._under_way, wanted = None, self.state
         back = self.shown.state if self.shown else State()
         draft = wanted.draft or (None if wanted.source is back.source else wanted.source)
-        self._go(back.changed(draft=draft, **wanted.values((*WHERE, *LESSON_OF))))
+        self._go_back(back.changed(draft=draft, **wanted.values((*WHERE, *LESSON_OF))))
+
+    def _go_back(self, state: State) -> None:
+        self.is_turning_back = True
+        try:
+            self._go(state)
+        finally:
+            self.is_turning_back = False
 
     def answer(self, kind: str, question: Question | None) -> Any:
         """The answer, or None while there is no question or it is being worked on. `answered` moves when it comes."""
@@ -130,7 +138,7 @@ class Store(param.Parameterized):
         def withdraw(_: Exception | None) -> None:
             self._asked.pop(kind, None)
             if self.state.changed(**question.withdrawn) != self.state:
-                self._go(self.state.changed(**question.withdrawn))
+                self._go_back(self.state.changed(**question.withdrawn))
 
         if self._asked.get(kind) != question.basis:
             self._asked[kind] = question.basis

@@ -62,7 +62,7 @@ class CodebookEditor:
             self.codes,
         )
         self.undo = button("Undo", undo)
-        self.reset = button("Undo all", partial(self._go_to, bueg.Codebook()))
+        self.reset = button("Undo all", lambda: revise(lambda editing: editing.draft.source.first_codebook))
         self.decisions, self.order = wrapping(), pn.Column(sizing_mode="stretch_width")
         self.table, self.preview = ColumnTable(self._edit), Text(css_classes=["preview"])
         self.details = pn.Column(
@@ -148,7 +148,7 @@ class CodebookEditor:
             button(f"{label}  ✕", partial(self._go_to, without), size="small")
             for label, without in Editing(draft.source.codebook, draft).decisions()
         ]
-        self.undo.disabled, self.reset.disabled = not can_undo, draft.source.codebook == bueg.Codebook()
+        self.undo.disabled, self.reset.disabled = not can_undo, draft.source.codebook == draft.source.first_codebook
         if not earlier or earlier.source.table is not table:
             self.preview.display(_preview(table))
 

@@ -40,7 +40,7 @@ class Groups(pn.viewable.Viewer):
         super().__init__()
         self.store = store
         self._columns: dict[str, int] = {}
-        self._groups: list[questions.Group] = []
+        self._offered: dict[str, int] = {}  # the groups that can be ticked, with their places
         self.by = menu("Group by", width=240, margin=(10, 8))
         self._show_by = following(self.by, lambda place: store.change(by=place, without=(), comparing=False))
         self.ticks = pn.widgets.CheckBoxGroup(
@@ -70,28 +70,30 @@ class Groups(pn.viewable.Viewer):
 
     def _find_columns(self, shown: Shown) -> None:
         self._columns = questions.group_columns(shown)
-        self.by.disabled = self.go.disabled = not self._columns
+        self.by.disabled = not self._columns
 
     def _offer(self, shown: Shown) -> None:
         by = questions.grouping(shown)
         by = by if by in self._columns else next(iter(self._columns), None)
         self._show_by(options=self._columns, value=self._columns.get(by or ""))
-        self._groups = questions.groups_of(shown, by) if by else []
-        offered = {
-            f"{group.label} ({counted(group.rows, 'row')})": place
-            for place, group in enumerate(self._groups)
-            if not group.is_too_small
-        }
-        self._show_ticks(
-            options=offered, value=[place for place in offered.values() if place not in shown.state.without]
-        )
-        small = [f"{group.label} ({counted(group.rows, 'row')})" for group in self._groups if group.is_too_small]
-        has_rows = shown.fit.sample is not None and shown.state.source.table is not None and not shown.fit.codebook.n
-        lacking = "" if by else NO_GROUPS if has_rows else NO_ROWS
-        self.note.display(f"Too small for a network, and left out: {listed(small)}." if small else lacking)
+        groups = questions.groups_of(shown, by) if by else []
+        named = [f"{group.label} ({counted(group.rows, 'row')})" for group in groups]
+        self._offered = {name: place for place, name in enumerate(named) if not groups[place].is_too_small}
+        ticked = [name for name, place in self._offered.items() if place not in shown.state.without]
+        self._show_ticks(options=list(self._offered), value=ticked)  # as a list, since the browser echoes the labels
+        self.go.disabled = len(ticked) < 2
+        notes = []
+        if small := [name for name in named if name not in self._offered]:
+            notes.append(f"Too small for a network, and left out: {listed(small)}.")
+        if by is None:
+            notes.append(NO_ROWS if shown.state.source.table is None or shown.fit.codebook.n else NO_GROUPS)
+        elif len(ticked) < 2:
+            notes.append("A comparison needs two ticked groups or more.")
+        self.note.display(" ".join(notes))
 
-    def _tick(self, ticked: list[int]) -> None:
-        self.store.change(by=self.by.value, without=tuple(place for place in self.ticks.values if place not in ticked))
+    def _tick(self, ticked: list[str]) -> None:
+        without = tuple(place for name, place in self._offered.items() if name not in ticked)
+        self.store.change(by=self.by.value, without=without)
 
     def _draw(self, shown: Shown) -> None:
         comparison = self.store.answer("groups", questions.comparison(shown))

@@ -27,19 +27,21 @@ function followAddress(model) {
   const withoutMoves = (query) => query.replace(/[?&]moved=[^&]*/, "").replace(/^&/, "?");
   function write() {
     if (model.query !== location.search) {
-      const isStep = !arriving && withoutMoves(model.query) !== withoutMoves(location.search);
+      const isStep = !arriving && model.is_step && withoutMoves(model.query) !== withoutMoves(location.search);
       history[isStep ? "pushState" : "replaceState"](null, "", location.pathname + model.query);
     }
     arriving = false;
   }
-  model.on("query", write);
+  model.on("query", () => setTimeout(write)); // once is_step has arrived too
   addEventListener("popstate", () => model.send_msg({ query: location.search }));
   write();
 }
 
 // Once the server answers again, a reload brings back what the address says.
 function watchConnection(model, view) {
-  const words = "The connection to BUEG is lost, so this page cannot change. It comes back by itself, with your data.";
+  const words =
+    "The connection to BUEG is lost, so this page cannot change. It comes back by itself, with your settings. " +
+    "Your file comes back too, unless BUEG itself was stopped.";
   const notice = element("dialog", { className: "lost", oncancel: (event) => event.preventDefault() });
   notice.append(element("p", { role: "alert", textContent: words }));
   let isClosed = false;

@@ -46,6 +46,7 @@ class Header(pn.custom.JSComponent):
     pages = param.List(PAGES)
     page = param.String()
     query = param.String()
+    is_step = param.Boolean(doc="Whether the query is a new entry of the browser's history.")
     has_settings = param.Boolean()
     cookie_name = param.String(COOKIE)
     visitor = param.String()
@@ -65,6 +66,7 @@ class Header(pn.custom.JSComponent):
             SHELF.put(self.visitor, source)
 
     def _follow(self, state: State) -> None:
+        self.is_step = not self._store.is_turning_back
         self.param.update(page=state.page, query=query_of(state), has_settings=bool(SETTINGS_OF_PAGE[state.page]))
 
     def _handle_msg(self, message: dict[str, Any]) -> None:

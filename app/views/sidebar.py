@@ -123,7 +123,7 @@ class Sidebar(pn.viewable.Viewer):
         by_sign = bool(saved.certainty) if saved else PRIORS[state.prior].by_sign
         for name, widget in self.controls.items():
             without_use = name in RATE and (not state.has_rate or (name != "fixed" and bool(state.fixed)))
-            visible = name in affecting and (name != "certainty" or by_sign)
+            visible = name in affecting and (name != "certainty" or by_sign) and not (saved and name == "draws")
             widget.param.update(visible=visible, disabled=without_use or (bool(saved) and name in SAMPLING))
         self.paper_rule.visible = "certainty" in affecting and not by_sign
         self.no_rate.visible = not state.has_rate and not saved

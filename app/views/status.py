@@ -12,6 +12,7 @@ from markupsafe import Markup
 from panel.viewable import Viewable
 
 from ..desk import Desk
+from ..state import State
 from ..store import Store
 from .widgets import Text
 
@@ -22,6 +23,9 @@ PROBLEM = {
     "border-radius": "4px",
     "color": "#22272E",
 }
+BELOW_THE_HEADER = """
+:host { position: sticky !important; top: 48px; z-index: 10; } @media (max-width: 860px) { :host { top: 78px; } }
+"""
 # In the header where there is room, and else along the bottom of the screen.
 FLOATING = """
 :host { position: fixed !important; z-index: 30; top: 2px; right: 100px; width: auto !important; left: 720px;
@@ -107,9 +111,9 @@ def veiled(store: Store, *objects: Viewable | pn.viewable.Viewer) -> Viewable:
 
 
 def problem(desk: Desk) -> Viewable:
-    text = Text(
-        css_classes=["problem"], styles=PROBLEM | {"position": "sticky", "top": "88px", "z-index": "10"}, visible=False
-    )
+    text = Text(css_classes=["problem"], styles=PROBLEM, visible=False)
+
+    text.pane.stylesheets = [*text.pane.stylesheets, BELOW_THE_HEADER]
 
     def show(*_: object) -> None:
         text.display(Markup('<span role="alert">{}</span>').format(desk.problem))
@@ -117,4 +121,22 @@ def problem(desk: Desk) -> Viewable:
 
     desk.param.watch(show, "problem")
     show()
+    return text
+
+
+def waiting_draft(store: Store) -> Viewable:
+    """Says on the pages of results that the Data page holds something newer."""
+    style = PROBLEM | {"background": "#FFF9DB", "border-left": "4px solid #E69F00"}
+    text = Text(css_classes=["waiting"], styles=style, visible=False)
+
+    def show(state: State) -> None:
+        text.pane.visible = state.draft is not None and state.page not in ("Data", "Learn", "Help")
+        if state.draft and state.draft.table is state.source.table:
+            text.display("Your last changes on the Data page are not in these results yet.")
+        elif state.draft:
+            text.display(
+                f"{state.draft.name} is waiting on the Data page. These results are those of {state.source.name}."
+            )
+
+    store.watch(show, "source", "draft", "page")
     return text

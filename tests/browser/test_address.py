@@ -83,6 +83,18 @@ def test_back_and_forward_change_the_page_with_the_address(visit):
     visitor.sees("headline", "lasso")
 
 
+def test_a_link_to_groups_keeps_its_ticks_and_a_waiting_file_is_told(visit):
+    query = "?seed=5&page=Compare&section=Groups&by=26&without=0&comparing=True"
+    visitor = visit(query)
+    visitor.sees("group-summary", "of 1,800 flagged")
+    expect(visitor.page.get_by_role("checkbox", checked=True)).to_have_count(4)
+    assert visitor.page.url.endswith(query)
+    visitor.upload(INPUTS / "missing_code.csv")
+    visitor.sees("verdict", "1 question")
+    visitor.open("Compare")
+    visitor.sees("waiting", "missing_code.csv is waiting on the Data page. These results are those of bfi.")
+
+
 def test_data_and_choices_outlive_a_reload_and_the_logo(visit):
     visitor = visit()
     visitor.upload(DOUBTFUL / "absurd_age.csv")

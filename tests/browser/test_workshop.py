@@ -115,6 +115,9 @@ def test_a_long_job_shows_its_time_and_can_be_cancelled(visit, width):
     wait_until(lambda: visitor.page.locator(".doing").evaluate("(e) => e.checkVisibility({ opacityProperty: true })"))
     visitor.click("Cancel")
     expect(visitor.page.get_by_role("switch", name="Treat answers as ordinal")).not_to_be_checked()
+    wait_until(lambda: "ordinal" not in visitor.page.url)
+    visitor.page.go_back()
+    assert "ordinal" not in visitor.page.url
 
 
 def test_a_job_stops_when_its_visitor_leaves(visit, app):
