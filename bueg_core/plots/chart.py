@@ -105,13 +105,12 @@ def labels(
     y: ArrayLike,
     text: ArrayLike,
     size: ArrayLike = 12,
-    color: ArrayLike = INK,
     below: ArrayLike = 0,
     align: ArrayLike = "center",
 ) -> Layer:
     """Centred on their place, or hanging `below` it by that many pixels."""
     baseline = np.where(np.asarray(below) > 0, "top", "middle")
-    return _layer("labels", x=x, y=y, text=text, size=size, color=color, below=below, baseline=baseline, align=align)
+    return _layer("labels", x=x, y=y, text=text, size=size, color=INK, below=below, baseline=baseline, align=align)
 
 
 def lines(

@@ -35,7 +35,8 @@ KINDS: dict[str, tuple[Any, list[str], Any, dict[str, Any]]] = {
         hv.Labels,
         XY,
         models.Text,
-        {"text_color": "color", "y_offset": "below", "text_baseline": field("baseline"), "text_align": field("align")},
+        # No column of colours: Bokeh can read past its end when the labels get fewer while a page is laid out.
+        {"text_color": INK, "y_offset": "below", "text_baseline": field("baseline"), "text_align": field("align")},
     ),
     "lines": (hv.Path, XY, models.MultiLine, STROKED),
     "areas": (hv.Polygons, XY, models.Patches, FILLED),
