@@ -13,6 +13,7 @@ from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import Chart, filling, legend_html, show, with_short_names
 
+from .answering import answering
 from .widgets import CARD, Text, wrapping
 
 LONGEST_ON_AXIS = 26  # characters; hovering gives the whole name
@@ -88,7 +89,7 @@ class ChartPane(pn.viewable.Viewer):
         if self._on_figure:
             self._on_figure(figure)
         if on_tap := self._on_tap:
-            figure.on_event(Tap, lambda event: pn.state.execute(pn.io.hold()(lambda: on_tap(event.x, event.y, figure))))
+            figure.on_event(Tap, lambda event: pn.state.execute(answering()(lambda: on_tap(event.x, event.y, figure))))
 
     def display(self, chart: Chart) -> None:
         old, self.chart = self.chart, chart

@@ -11,6 +11,7 @@ import param
 from bueg_core.toolkit.data import MOST_LABELS, Column, Kind, Role, join_list, plain_cells, scale_in_words
 
 from ..draft import Draft
+from .answering import answering
 
 BARS = "▁▂▃▄▅▆▇█"
 MOST_BARS = 11
@@ -114,7 +115,7 @@ class ColumnTable(pn.custom.JSComponent):
         self._on_edit = on_edit
 
     def _handle_msg(self, edit: dict[str, str]) -> None:
-        with pn.io.hold():
+        with answering():
             self._on_edit(edit["name"], edit["field"], edit["value"])
 
     def display(self, draft: Draft) -> None:

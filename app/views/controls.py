@@ -10,6 +10,7 @@ from panel.viewable import Viewable
 from ..settings import Choice, Number
 from ..state import SETTINGS, State
 from ..store import Store
+from .answering import answering
 from .widgets import field, menu
 
 
@@ -51,7 +52,7 @@ def following(widget: Any, take: Callable[[Any], None]) -> Callable[..., None]:
         finally:
             own = False
 
-    widget.param.watch(lambda event: None if own else pn.io.hold()(take)(event.new), "value")
+    widget.param.watch(lambda event: None if own else answering()(take)(event.new), "value")
     return show
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import panel as pn
 import param
 
+from .answering import answering
 from .widgets import CARD
 
 STYLE = """
@@ -36,7 +37,7 @@ class Grid(pn.custom.JSComponent):
         self._on_select = on_select
 
     def _handle_msg(self, row: int) -> None:
-        with pn.io.hold():
+        with answering():
             self._on_select(row)
 
     def display(self, table: pd.DataFrame, named_by: int) -> None:

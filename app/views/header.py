@@ -11,6 +11,7 @@ from ..room import ROOM
 from ..shelf import SHELF
 from ..state import PAGES, State
 from ..store import Store
+from .answering import answering
 from .sidebar import NARROW, SETTINGS_OF_PAGE
 
 COOKIE = "bueg_visitor"
@@ -70,7 +71,7 @@ class Header(pn.custom.JSComponent):
         self.param.update(page=state.page, query=query_of(state), has_settings=bool(SETTINGS_OF_PAGE[state.page]))
 
     def _handle_msg(self, message: dict[str, Any]) -> None:
-        with pn.io.hold():
+        with answering():
             if message.get("page") in PAGES:
                 self._store.change(page=message["page"])
             elif "query" in message:

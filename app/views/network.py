@@ -18,6 +18,7 @@ from ..exports import network_chart
 from ..shown import Shown
 from ..state import SUMMARY
 from ..store import Store
+from .answering import answering
 from .chart_pane import ChartPane
 from .controls import control
 from .selection import SELECTING, select
@@ -158,7 +159,7 @@ class NetworkPane(pn.viewable.Viewer):
         script = CustomJS(args={"figure": figure}, code=DRAGGING, module=True)
         for event in ("panstart", "pan", "panend"):
             figure.js_on_event(event, script)
-        figure.on_change("tags", lambda attr, old, new: pn.state.execute(pn.io.hold()(lambda: self._move(*new[:3]))))
+        figure.on_change("tags", lambda attr, old, new: pn.state.execute(answering()(lambda: self._move(*new[:3]))))
 
     def _move(self, node: int, x: float, y: float) -> None:
         moved = self.store.state.moved

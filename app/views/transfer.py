@@ -6,6 +6,8 @@ from typing import Any, ClassVar
 import panel as pn
 import param
 
+from .answering import answering
+
 PART = 4_000_000  # bytes, well below the limit on one message
 BUTTON = """
 button { font: 500 13px/1.75 Helvetica, Arial, sans-serif; height: 34px; padding: 0 15px; border-radius: 4px;
@@ -67,7 +69,7 @@ class FilePicker(pn.custom.JSComponent):
             self._received += bytes(part["data"])
         if part["last"]:
             raw, self._received = bytes(self._received), bytearray()
-            with pn.io.hold():
+            with answering():
                 self._on_file(part["name"], part["size"], raw if len(raw) == part["size"] else None)
 
 

@@ -13,6 +13,8 @@ from panel.viewable import Viewable
 from bueg_core.toolkit.charts import BLUE
 from bueg_core.toolkit.export import table_html
 
+from .answering import answering
+
 pn.config.respect_explicit_sizing = True  # or a plot that fills its card would stretch every layout around it
 
 THEME = {
@@ -93,7 +95,7 @@ def wrapping(*objects: Viewable | pn.viewable.Viewer, **options: Any) -> Viewabl
 
 def button(label: str, action: Callable[[], object], **options: Any) -> Viewable:
     return pmui.Button(
-        label=label, on_click=lambda _: pn.io.hold()(action)(), **{"variant": "outlined", "margin": (6, 8)} | options
+        label=label, on_click=lambda _: answering()(action)(), **{"variant": "outlined", "margin": (6, 8)} | options
     )
 
 

@@ -71,6 +71,11 @@ class Visitor:
         )
         self.page.goto(url)
 
+    @property
+    def address(self):
+        """Unlike `page.url`, it is up to date between other calls."""
+        return self.page.evaluate("location.href")
+
     def leave(self):
         self.page.context.close()
 

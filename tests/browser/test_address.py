@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from urllib.parse import urlparse
 
+import psutil
 import pytest
 from playwright.sync_api import Error, expect
 from tornado.websocket import websocket_connect
@@ -24,6 +25,10 @@ from tests.paths import DOUBTFUL, INPUTS
 from tests.test_state import other_value
 
 SCROLLER = ".main-scroll"
+NEVER_READY = """const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (part) {
+    send.call(this, String(part).includes("document_ready") ? '{"events": []}' : part);
+};"""
 
 
 def assert_shows(visitor, state, names, sliders=False):
@@ -51,7 +56,7 @@ def test_a_link_sets_every_setting(visit):
     visitor.unfold()
     assert set(values) >= {*SAMPLING, *SUMMARY} - {"prior"}
     assert_shows(visitor, state, values)
-    assert visitor.page.url.endswith(query_of(state))
+    assert visitor.address.endswith(query_of(state))
 
 
 def test_a_link_sets_every_option_of_every_lesson(visit):
@@ -59,13 +64,14 @@ def test_a_link_sets_every_option_of_every_lesson(visit):
     for letter, lesson in LESSONS.items():
         values = {name: other_value(kind, State()[name]) for name, kind in settings_of(lesson).items()}
         state = State(page="Learn", lesson=letter).changed(**values)
-        visitor.page.goto(visitor.page.url.partition("?")[0] + query_of(state))
+        visitor.page.goto(visitor.address.partition("?")[0] + query_of(state))
         visitor.sees("readout", state.current_lesson.outcome(lambda done, planned: None).readout)
         assert_shows(visitor, state, values, sliders=True)
 
 
 def test_back_and_forward_change_the_page_with_the_address(visit):
     visitor = visit()
+    visitor.open("Explore")
     visitor.choose("Prior", "Lasso")
     visitor.sees("headline", "lasso")
     visitor.open("Compare")
@@ -83,12 +89,21 @@ def test_back_and_forward_change_the_page_with_the_address(visit):
     visitor.sees("headline", "lasso")
 
 
+def test_a_click_before_the_page_is_ready_counts(browser, app):
+    visitor = Visitor(browser, "about:blank")
+    visitor.page.add_init_script(NEVER_READY)
+    visitor.page.goto(app.url)
+    visitor.open("Compare")
+    visitor.sees("node-verdict", "C4")
+    visitor.leave()
+
+
 def test_a_link_to_groups_keeps_its_ticks_and_a_waiting_file_is_told(visit):
     query = "?seed=5&page=Compare&section=Groups&by=26&without=0&comparing=True"
     visitor = visit(query)
     visitor.sees("group-summary", "of 1,800 flagged")
     expect(visitor.page.get_by_role("checkbox", checked=True)).to_have_count(4)
-    assert visitor.page.url.endswith(query)
+    assert visitor.address.endswith(query)
     visitor.upload(INPUTS / "missing_code.csv")
     visitor.sees("verdict", "1 question")
     visitor.open("Compare")
@@ -101,9 +116,9 @@ def test_data_and_choices_outlive_a_reload_and_the_logo(visit):
     visitor.type("Description of calm", "At ease")
     wait_until(
         lambda: (
-            "draft=" in (before := visitor.page.url)
+            "draft=" in (before := visitor.address)
             and not visitor.page.wait_for_timeout(700)
-            and before == visitor.page.url
+            and before == visitor.address
         )
     )
     visitor.page.reload()
@@ -113,7 +128,7 @@ def test_data_and_choices_outlive_a_reload_and_the_logo(visit):
     visitor.sees("selected", "calm (At ease)")
     numbers = visitor.text("selected")
     visitor.open("Help")
-    wait_until(lambda: "Help" in visitor.page.url)
+    wait_until(lambda: "Help" in visitor.address)
     visitor.page.reload()
     visitor.page.get_by_role("link", name="BUEG").click()
     visitor.sees("headline", "absurd_age.csv: 7 nodes")
@@ -223,7 +238,7 @@ async def _in_firefox(port, url):
     context = (await call("browsingContext.getTree"))["contexts"][0]["context"]
     await call("browsingContext.navigate", context=context, url=url, wait="complete")
     headline = await value_of(f"{FIND}(document, 'b.line').textContent")
-    await value_of(f"{FIND}(document, '.pane-network') && {FIND}(document, 'canvas').width")
+    await value_of("[...Bokeh.index.all_views()].some((view) => view.model.name === 'pane-network')")
     await value_of(f"{FIND}(document, 'nav').children[2].click() ?? 1")
     return (
         headline,
@@ -238,7 +253,7 @@ def test_the_app_works_in_firefox(app, tmp_path):
     port = free_port()
     command = [firefox, "--headless", "--profile", tmp_path, "--remote-debugging-port", str(port)]
     with (
-        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process,
+        psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process,
         ThreadPoolExecutor() as pool,
     ):
         try:
@@ -247,6 +262,7 @@ def test_the_app_works_in_firefox(app, tmp_path):
                 asyncio.run, asyncio.wait_for(_in_firefox(port, app.url), 90)
             ).result()
         finally:
-            process.terminate()
+            for member in [*process.children(recursive=True), process]:
+                member.kill()
     assert headline.startswith("C4 is the likeliest")
     assert ("cannot tell whether C4" in verdict, query) == (True, "?page=Compare")

@@ -150,13 +150,14 @@ def test_selecting_anywhere_selects_everywhere(visit):
 
 def test_nodes_can_be_dragged_zoomed_on_and_faded_and_exports_keep_their_places(visit, tmp_path):
     visitor = visit()
+    visitor.sees("headline", "25 nodes")
     start = [wait_until(lambda axis=axis: visitor.drawn("pane-network", "nodes", axis))[0] for axis in "xy"]
     visitor.page.wait_for_timeout(1000)
     visitor.page.mouse.move(*visitor.spot("pane-network", *start))
     visitor.page.mouse.down()
     visitor.page.mouse.move(*visitor.spot("pane-network", 0.9, -0.8), steps=40)
     visitor.page.mouse.up()
-    wait_until(lambda: "moved=0_0.9_-0.8" in visitor.page.url)
+    wait_until(lambda: "moved=0_0.9_-0.8" in visitor.address)
     visitor.flip("Fade other edges")
     own = (bueg.estimate(bueg.load_example("bfi"), seed=1).network()["C4"] != 0).sum()
     wait_until(lambda: sum(alpha > 0.1 for alpha in visitor.drawn("pane-network", "edges", "alpha")) == own)

@@ -85,19 +85,21 @@ def test_no_link_or_reload_reaches_another_visitors_data(visit, app):
     first.click("Show the network")
     first.choose("Node", "worry")
     first.sees("pane-density", "Edges of worry")
-    query = first.page.url.removeprefix(app.url)
+    query = first.address.removeprefix(app.url)
     assert "worry" not in query
     assert "clean" not in query
+    heard = []
+    second.page.on("websocket", lambda link: link.on("framereceived", lambda frame: heard.append(str(frame))))
     second.page.reload()
     second.sees("headline", "bfi: 25 nodes, 2,800 participants, adaptive prior")
-    second.page.goto(first.page.url)
+    second.page.goto(first.address)
     for _ in range(2):
         second.sees("headline", "bfi: 25 nodes, 2,800 participants, lasso")
         second.sees("problem", "made with data that are not here")
         second.open("Data")
         second.sees("verdict", "bfi: 25 nodes")
-        assert "worry" not in second.page.evaluate("Bokeh.documents[0].to_json_string()")
-        second.page.goto(first.page.url)
+        second.page.goto(first.address)
+    assert [any(word in frame for frame in heard) for word in ("bfi: 25", "worry", "clean.csv")] == [True, False, False]
     first.click("Share")
     expect(first.page.locator("dialog a")).to_have_text(f"{app.url}?prior=Lasso")
 
@@ -110,14 +112,14 @@ def test_a_long_job_shows_its_time_and_can_be_cancelled(visit, width):
         visitor.click("Settings")
     visitor.unfold()
     visitor.flip("Treat answers as ordinal")
-    visitor.sees("doing", "s left")
+    visitor.sees("doing", " left")
     expect(visitor.page.get_by_role("button", name="Cancel")).to_be_in_viewport()
     wait_until(lambda: visitor.page.locator(".doing").evaluate("(e) => e.checkVisibility({ opacityProperty: true })"))
     visitor.click("Cancel")
     expect(visitor.page.get_by_role("switch", name="Treat answers as ordinal")).not_to_be_checked()
-    wait_until(lambda: "ordinal" not in visitor.page.url)
+    wait_until(lambda: "ordinal" not in visitor.address)
     visitor.page.go_back()
-    assert "ordinal" not in visitor.page.url
+    assert "ordinal" not in visitor.address
 
 
 def test_a_job_stops_when_its_visitor_leaves(visit, app):

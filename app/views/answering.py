@@ -1,0 +1,17 @@
+"""Sending the changes that follow from one click together."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import panel as pn
+from bokeh.events import DocumentReady
+
+
+@contextmanager
+def answering() -> Iterator[None]:
+    """Panel drops held changes until the page says that it is ready, but a page can be clicked seconds before that."""
+    document = pn.state.curdoc
+    if document and document.session_context and not pn.state.loaded:
+        document.callbacks.trigger_event(DocumentReady())
+    with pn.io.hold():
+        yield
