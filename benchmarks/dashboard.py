@@ -74,6 +74,7 @@ def explore_actions(visitor):
         "burn-in",
         np.median([timed(visitor, lambda value=value: visitor.type("Burn-in", value)) for value in (300, 350, 400)]),
     )
+    visitor.unfold()
     for label, options in {
         "Centrality method": ["Shift", "Simple", "Span"],
         "Centrality measure": ["Closeness", "Strength"],

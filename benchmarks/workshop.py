@@ -39,7 +39,7 @@ async def visit(url, delay, together):
     token = re.search(r'"token":"([^"]+)"', page).group(1)
     socket = await websocket_connect(f"ws{url[4:]}ws", subprotocols=["bokeh", token], max_message_size=10**8)
     await send(socket, "PULL-DOC-REQ", {})
-    document = await receive(socket, "spike and slab prior")
+    document = await receive(socket, "adaptive prior")
     first = time.perf_counter() - began
     ready = {"type": "event", "name": "document_ready", "values": {"type": "map"}}
     await send(socket, "PATCH-DOC", {"events": [{"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": ready}]})
