@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import param
 
 import bueg_core as bueg
-from bueg_core.toolkit.fitting import Report, sampler_is_loaded, silent
+from bueg_core.toolkit.fitting import Report, estimate_again, sampler_is_loaded, silent
 
 from .desk import Desk
 from .jobs import QUEUE
@@ -45,6 +45,8 @@ def fit_work(state: State, earlier: Shown | None) -> Callable[[Report], Result]:
             fit = source.fit.with_burn_in(state.burn_in, report)
         elif reused and same_run:
             fit = reused.result.fit.with_length(state.burn_in, options["draws"], report)
+        elif reused and reused.state.missing == state.missing:
+            fit = estimate_again(reused.result.fit, options, QUEUE.workers, report)
         else:
             fit = bueg.estimate(source.table, **options, workers=QUEUE.workers, progress=report)
         return summarised(fit, reused.result.places if reused else source.layout(fit))

@@ -1,6 +1,7 @@
 """`estimate`: data in, a Fit out."""
 
-from typing import Unpack
+from collections.abc import Mapping
+from typing import Any, Unpack, cast
 
 from .. import defaults
 from ..compute.progress import Progress, Report, reporting
@@ -11,7 +12,7 @@ from ..data.table import Cells, Names, as_names
 from ..models.gaussian.model import sample_posterior
 from ..models.priors import DEFAULT_PRIOR, Prior
 from .fit import Fit
-from .settings import DataSettings, Sampling, checked_sampling, recorded
+from .settings import DataSettings, Sampling, checked_sampling, recorded, split_options
 
 
 def fit_sample(sample: Sample, sampling: Sampling, given: DataSettings, workers: int | None, report: Report) -> Fit:
@@ -33,6 +34,14 @@ def fit_sample(sample: Sample, sampling: Sampling, given: DataSettings, workers:
     if converged is not None:
         fit.converged = converged
     return fit
+
+
+def estimate_again(fit: Fit, options: Mapping[str, Any], workers: int | None, report: Report) -> Fit:
+    """What `estimate` gives on the same data with other sampling options, without another check of the data."""
+    sampling, _ = split_options(options)
+    assert fit.sample and sampling.missing == fit.settings["missing"]
+    given = cast(DataSettings, {name: value for name, value in fit.settings.items() if name not in Sampling._fields})
+    return fit_sample(fit.sample, sampling, given, workers, report)
 
 
 def estimate(

@@ -11,6 +11,7 @@ from ..networks.selection import checked_certainty
 from ..networks.summaries import NEGLIGIBLE, tail
 from ..plots.positions import places_of, positions
 from ..results.communities import Communities, by_prefix
+from ..results.estimation import estimate_again
 from ..results.groups import MOST_GROUPS, Comparison, labels_of_groups
 from ..results.sensitivity import Sensitivity
 from ..results.settings import MAX_SEED, Settings
@@ -44,6 +45,7 @@ __all__ = [
     "cautions_for",
     "checked_certainty",
     "covering_method",
+    "estimate_again",
     "expected_seconds",
     "kind_of",
     "labels_of_groups",
