@@ -13,6 +13,7 @@ from bokeh.document import Document
 
 from bueg_core.toolkit.fitting import Report
 
+from .answering import answering
 from .jobs import QUEUE, Job, Status
 
 Deliver = Callable[[Callable[[], None]], None]
@@ -80,7 +81,7 @@ class Desk(param.Parameterized):
         def on_page(action: Callable[..., None], *arguments: Any) -> None:
             def if_current() -> None:
                 if not job.cancelled:
-                    with pn.io.hold():
+                    with answering():
                         action(*arguments)
 
             self._deliver(if_current)

@@ -11,7 +11,9 @@ from collections.abc import Callable
 from .room import ROOM, room_addresses
 
 LOOPBACK = "127.0.0.1"
-GRACE_MS = 5000  # how long a visitor's state outlives their connection
+# How long a page lives without a connection. One that a slow phone or a busy server connects later is built twice.
+GRACE_MS = 20_000
+TRIM_MS = 10_000
 
 
 def _return_memory() -> None:
@@ -28,11 +30,14 @@ def serve(port: int, workshop: bool, show: bool, say: Callable[[str], None]) -> 
     # The first fit starts while Panel still loads.
     threading.Thread(target=shared_result, args=(example("bfi"),), daemon=True).start()
     import panel as pn
+    from bokeh.settings import settings
     from tornado.ioloop import PeriodicCallback
 
     from .shell import dashboard
 
+    settings.perform_document_validation = False  # advice to developers, for a twelfth of each page's time
     gc.freeze()
+    gc.set_threshold(20_000)  # a page makes so many lasting objects that Python's own pace wastes time on them
     gc.enable()
     shared = room_addresses() if workshop else []
     hosts = ["localhost", LOOPBACK, *shared, *([socket.gethostname().lower()] if workshop else [])]
@@ -59,7 +64,7 @@ def serve(port: int, workshop: bool, show: bool, say: Callable[[str], None]) -> 
             f"{addresses or 'no address yet; join a network and start again'}"
         )
     server.start()
-    PeriodicCallback(_return_memory, 2 * GRACE_MS).start()
+    PeriodicCallback(_return_memory, TRIM_MS).start()
     if show:
         server.io_loop.add_callback(webbrowser.open, next(iter(ROOM.addresses), f"http://localhost:{port}/"))
     server.io_loop.start()

@@ -13,7 +13,7 @@ from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import Chart, filling, legend_html, show, with_short_names
 
-from .answering import answering
+from ..answering import answering
 from .widgets import CARD, Text, wrapping
 
 LONGEST_ON_AXIS = 26  # characters; hovering gives the whole name

@@ -10,8 +10,8 @@ import param
 
 from bueg_core.toolkit.data import MOST_LABELS, Column, Kind, Role, join_list, plain_cells, scale_in_words
 
+from ..answering import answering
 from ..draft import Draft
-from .answering import answering
 
 BARS = "▁▂▃▄▅▆▇█"
 MOST_BARS = 11

@@ -7,10 +7,10 @@ import panel as pn
 import panel_material_ui as pmui
 from panel.viewable import Viewable
 
+from ..answering import answering
 from ..settings import Choice, Number
 from ..state import SETTINGS, State
 from ..store import Store
-from .answering import answering
 from .widgets import field, menu
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import panel as pn
 import param
 
-from .answering import answering
+from ..answering import answering
 from .widgets import CARD
 
 STYLE = """

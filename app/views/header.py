@@ -7,11 +7,11 @@ import panel as pn
 import param
 
 from ..address import for_others, query_of, state_of
+from ..answering import answering
 from ..room import ROOM
 from ..shelf import SHELF
 from ..state import PAGES, State
 from ..store import Store
-from .answering import answering
 from .sidebar import NARROW, SETTINGS_OF_PAGE
 
 COOKIE = "bueg_visitor"

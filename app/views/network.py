@@ -14,11 +14,11 @@ from panel.viewable import Viewable
 from bueg_core.toolkit.charts import Chart, Layer, networks
 from bueg_core.toolkit.export import in_words
 
+from ..answering import answering
 from ..exports import network_chart
 from ..shown import Shown
 from ..state import SUMMARY
 from ..store import Store
-from .answering import answering
 from .chart_pane import ChartPane
 from .controls import control
 from .selection import SELECTING, select

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import panel as pn
 import param
 
-from .answering import answering
+from ..answering import answering
 
 PART = 4_000_000  # bytes, well below the limit on one message
 BUTTON = """

@@ -13,7 +13,7 @@ from panel.viewable import Viewable
 from bueg_core.toolkit.charts import BLUE
 from bueg_core.toolkit.export import table_html
 
-from .answering import answering
+from ..answering import answering
 
 pn.config.respect_explicit_sizing = True  # or a plot that fills its card would stretch every layout around it
 
@@ -54,6 +54,12 @@ summary { cursor: pointer; color: #0072B2; }
 """
 
 
+class _Html(pn.pane.HTML):
+    def _update(self, ref: str, model: Any) -> None:
+        """Panel would set the stylesheets again too, and for that Bokeh walks the whole page."""
+        model.text = self._transform_object(self.object)["object"]
+
+
 class Text(pn.viewable.Viewer):
     """Shows Markup as HTML, and any other string literally."""
 
@@ -61,9 +67,7 @@ class Text(pn.viewable.Viewer):
         super().__init__()
         styles = {"font-size": f"{size}px", "min-width": "0", "overflow-x": "auto"} | options.pop("styles", {})
         options = {"sizing_mode": "stretch_width", "margin": (4, 8)} | options
-        self.pane = pn.pane.HTML(
-            str(escape(content)), disable_math=True, styles=styles, stylesheets=[TEXT_STYLE], **options
-        )
+        self.pane = _Html(str(escape(content)), disable_math=True, styles=styles, stylesheets=[TEXT_STYLE], **options)
 
     def display(self, content: str) -> None:
         self.pane.object = str(escape(content))

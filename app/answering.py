@@ -1,4 +1,4 @@
-"""Sending the changes that follow from one click together."""
+"""Sending the changes that follow from one click or result together."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,8 +9,8 @@ from bokeh.events import DocumentReady
 
 @contextmanager
 def answering() -> Iterator[None]:
-    """Panel drops held changes until the page says that it is ready, but a page can be clicked seconds before that."""
     document = pn.state.curdoc
+    # Panel drops held changes until the page says that it is ready, but a page can be clicked seconds before that.
     if document and document.session_context and not pn.state.loaded:
         document.callbacks.trigger_event(DocumentReady())
     with pn.io.hold():
