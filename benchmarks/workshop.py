@@ -1,24 +1,27 @@
-"""Thirty visitors on a loopback server of this script's own. It stops by itself within three minutes.
+"""Thirty visitors on a loopback server of this script's own. It stops by itself within four minutes.
 
 They speak the browser's protocol but draw nothing, since in a real room each brings their own processor.
 
-python -m benchmarks.workshop
+python -m benchmarks.workshop [SECONDS OF ARRIVAL]
 """
 
 import asyncio
 import json
 import re
 import subprocess
+import sys
 import time
 
 import numpy as np
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
+import bueg_core as bueg
 from benchmarks.measuring import peak_memory, show
 from tests.browser.driving import BUEG, server
 
-VISITORS, ARRIVALS = 30, 30  # and the seconds over which they come
+VISITORS = 30
+ARRIVALS = float(sys.argv[1]) if len(sys.argv) > 1 else 30  # the seconds over which they come
 
 
 async def send(socket, kind, content):
@@ -62,18 +65,21 @@ async def visit(url, delay, together):
 
 async def room(url, count):
     together, delays = asyncio.Barrier(count), np.random.default_rng(1).uniform(0, ARRIVALS * count / VISITORS, count)
-    return np.array(await asyncio.wait_for(asyncio.gather(*(visit(url, delay, together) for delay in delays)), 80))
+    return np.array(await asyncio.wait_for(asyncio.gather(*(visit(url, delay, together) for delay in delays)), 150))
 
 
 def main():
+    for prior in (bueg.Adaptive(), bueg.Lasso()):  # so that the server finds them compiled
+        fit = bueg.estimate(bueg.load_example("bfi"), prior=prior, progress=False)
+        _ = fit.notices, fit.centrality()
     with server(*BUEG, "serve", "--no-show", "--workshop", stdout=subprocess.DEVNULL) as process:
         url = process.url.replace("localhost", "127.0.0.1")
-        time.sleep(10)  # the teacher starts it before the room arrives
+        time.sleep(20)  # the teacher starts it before the room arrives
         asyncio.run(room(url, 1))
         before = process.memory_info().rss / 1e6
         with peak_memory(process) as peak:
             times = asyncio.run(room(url, VISITORS))
-        time.sleep(30)
+        time.sleep(45)
         after = process.memory_info().rss / 1e6
     waits = zip(("first page", "new prior, all at once"), times.T, strict=True)
     show(
