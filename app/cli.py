@@ -1,4 +1,4 @@
-"""bueg serve | check | fit | study. The library loads inside each command, so that --help answers at once."""
+"""bueg serve | check | fit | compare | study. The library loads inside each command, so that --help answers at once."""
 
 import sys
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from .commands.check import check
+from .commands.compare import compare
 from .commands.fit import fit
 from .commands.study import study
 
@@ -18,7 +19,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[check, fit, study],
+    commands=[check, fit, compare, study],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="bueg")

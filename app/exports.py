@@ -1,22 +1,68 @@
 """The files and the script of what is on screen."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
-import pandas as pd
+from bueg_core.toolkit.charts import Chart, checks, distributions, drawing, edge_charts, intervals, panels, telling_edge
+from bueg_core.toolkit.export import Subject, estimate_lines, python_lines, valid_xml, write_result
+from bueg_core.toolkit.fitting import Bootstrap, Communities, Comparison, PointNetwork
 
-from bueg_core.toolkit.charts import Chart, distributions, intervals, networks, telling_edge
-from bueg_core.toolkit.export import all_tables, estimate_lines, python_lines, report_html, valid_xml, write_fit
-from bueg_core.toolkit.fitting import Communities, Comparison
-
-from .questions import comparison as comparison_of
-from .questions import grouping, left_out_groups
+from . import questions
 from .shown import Shown
 
+NO_GROUPS = "Compare groups first, on the Compare page."
+NO_SUPPLEMENT = "Choose a classical supplement first. It needs the data, and its bootstrap needs the rows."
 
-def network_chart(shown: Shown) -> Chart:
+
+class Results(NamedTuple):
+    """What is on screen, with the answers to the slow questions that the visitor has asked."""
+
+    shown: Shown
+    groups: Comparison | None = None
+    classical: PointNetwork | None = None
+
+    @property
+    def subject(self) -> Subject:
+        shown, state = self.shown, self.shown.state
+        groups = self.groups and self.groups.with_certainty(shown.fit.certainty)
+        return Subject(
+            groups if groups and state.source.comparison else shown.fit,
+            shown.method,
+            state.level,
+            shown.groups_of_nodes,
+            groups,
+            state.measure,
+            shown.view.data,
+            shown.places,
+            state.color,
+            self.classical or (),
+            greyscale=state.greyscale,
+            edge_labels=state.edge_labels,
+        )
+
+    @property
+    def comparison(self) -> Comparison:
+        if (groups := self.subject.groups) is None:
+            raise ValueError(NO_GROUPS)
+        return groups
+
+    @property
+    def glasso(self) -> PointNetwork:
+        if self.classical is None:
+            raise ValueError(NO_SUPPLEMENT)
+        return self.classical
+
+    @property
+    def bootstrap(self) -> Bootstrap:
+        if not isinstance(self.classical, Bootstrap):
+            raise ValueError(NO_SUPPLEMENT)
+        return self.classical
+
+
+def network_chart(shown: Shown, side: int | None = None, edge_labels: bool = False) -> Chart:
     state = shown.state
-    return networks.network(
+    return drawing.network(
         shown.fit,
         state.measure,
         shown.method,
@@ -26,6 +72,8 @@ def network_chart(shown: Shown) -> Chart:
         shown.places,
         state.undecided,
         color=state.color,
+        edge_labels=edge_labels,
+        side=side,
     )
 
 
@@ -54,50 +102,75 @@ def selected_density(shown: Shown) -> Chart:
     return intervals.node_edges(shown.fit, selection[0], level)
 
 
-FIGURES: dict[str, Callable[[Shown], Chart]] = {
-    "Network": network_chart,
-    "Centrality": lambda s: intervals.centrality(s.fit, method=s.method, order=s.state.order, **s.question),
-    "Relative centrality": lambda s: intervals.centrality(s.fit, order=s.state.order, relative=True, **s.question),
-    "Ranks": lambda s: intervals.ranks(s.fit, **s.question),
-    "Differences": lambda s: intervals.differences(s.fit, **s.question),
-    "Edge differences": lambda s: intervals.edge_differences(s.fit, level=s.state.level, absolute=True),
-    "Predictability": lambda s: intervals.predictability(s.fit, s.state.level),
-    "Selected node or edge": selected_density,
-    "Fold or shift": lambda s: distributions.shift_demo(s.fit, *_selected_edge(s)),
-    "Trace": selected_trace,
-}
+def _of_groups(results: Results) -> dict[str, Any]:
+    """The arguments that the groups' drawings share."""
+    subject, groups = results.subject, results.comparison
+    members = subject.members_of(groups.nodes) if results.shown.state.color == "community" else None
+    return {"comparison": groups, "places": subject.places_of(groups), "communities": members}
 
 
-def group_charts(shown: Shown, comparison: Comparison) -> list[Chart]:
-    nodes = [shown.fit.node_index(node) for node in comparison.nodes]  # an item that holds the groups is no node there
-    return networks.comparison_charts(
-        comparison.with_certainty(shown.fit.certainty), shown.state.level, shown.places[nodes]
-    )
+def group_centrality(results: Results) -> Chart:
+    shown, groups = results.shown, results.comparison
+    members = results.subject.members_of(groups.nodes)
+    return intervals.group_centrality(groups, shown.state.measure, shown.method, shown.state.level, members)
 
 
-def tables(shown: Shown) -> dict[str, pd.DataFrame]:
-    found = all_tables(shown.fit, shown.method, **shown.question)
-    found["settings"].loc[-1] = "data", shown.view.data
-    return found | {"settings": found["settings"].sort_index().reset_index(drop=True)}
+def group_networks(results: Results, edge_labels: bool = False) -> list[Chart]:
+    return panels.group_networks(**_of_groups(results), edge_labels=edge_labels)
 
 
-def report(shown: Shown, comparison: Comparison | None) -> bytes:
-    state = shown.state
-    return report_html(
-        shown.fit,
-        shown.method,
-        state.level,
-        _communities_in_view(shown),
-        comparison,
-        state.measure,
-        shown.view.data,
-        shown.places,
-        state.color,
-    ).encode()
+def group_differences(results: Results, edge_labels: bool = False) -> list[Chart]:
+    return panels.difference_networks(**_of_groups(results), level=results.shown.state.level, edge_labels=edge_labels)
+
+
+def chosen_charts(results: Results) -> Chart | Sequence[Chart]:
+    shown = results.shown
+    fit, state = shown.fit, shown.state
+    makers: dict[str, Callable[[], Chart | Sequence[Chart]]] = {
+        "Network": lambda: network_chart(shown, edge_labels=state.edge_labels),
+        "All edges": lambda: edge_charts.edges(fit, state.level),
+        "Evidence": lambda: edge_charts.evidence(fit),
+        "Centralities": lambda: intervals.centralities(fit, None, shown.method, state.level, shown.communities),
+        "Centrality": lambda: intervals.centrality(fit, method=shown.method, order=state.order, **shown.question),
+        "Relative centrality": lambda: intervals.centrality(fit, order=state.order, relative=True, **shown.question),
+        "Ranks": lambda: intervals.ranks(fit, **shown.question),
+        "Differences": lambda: intervals.differences(fit, **shown.question),
+        "Edge differences": lambda: intervals.edge_differences(fit, level=state.level, absolute=True),
+        "Predictability": lambda: intervals.predictability(fit, state.level),
+        "Selected node or edge": lambda: selected_density(shown),
+        "Fold or shift": lambda: distributions.shift_demo(fit, *_selected_edge(shown)),
+        "Trace": lambda: selected_trace(shown),
+        "Groups": lambda: group_networks(results, state.edge_labels),
+        "Group differences": lambda: group_differences(results, state.edge_labels),
+        "Group centrality": lambda: group_centrality(results),
+        "EBICglasso": lambda: drawing.network(
+            results.glasso,
+            communities=results.subject.members,
+            places=shown.places,
+            edge_labels=state.edge_labels,
+        ),
+        "Bootstrapped edges": lambda: edge_charts.edges(results.bootstrap, state.level),
+        "Case dropping": lambda: checks.stability(results.bootstrap, communities=shown.communities),
+    }
+    return makers[state.figure]()
+
+
+def figure(results: Results, kind: str, **resolution: int) -> bytes:
+    from bueg_core.toolkit.printing import as_plot, figure_bytes
+
+    state = results.shown.state
+    return figure_bytes(as_plot(chosen_charts(results), state.titled, state.greyscale), kind, state.width, **resolution)
 
 
 def saved_fit(shown: Shown) -> bytes:
-    write_fit(shown.fit, file := io.BytesIO(), shown.view)
+    write_result(shown.fit, file := io.BytesIO(), shown.view)
+    return file.getvalue()
+
+
+def saved_comparison(results: Results) -> bytes:
+    groups = results.comparison
+    view = results.shown.view._replace(places=results.subject.places_of(groups).tolist())
+    write_result(groups, file := io.BytesIO(), view)
     return file.getvalue()
 
 
@@ -112,18 +185,36 @@ def graph(shown: Shown) -> bytes:
     return valid_xml(file.getvalue())
 
 
+def _comparing_lines(shown: Shown) -> list[str]:
+    lines = [f"options = fit.settings | {{'draws': {shown.state.options()['draws']}}}"]
+    if by := questions.grouping(shown):
+        without = f", without={groups!r}" if (groups := questions.left_out_groups(shown, by)) else ""
+        return [*lines, f"groups = bueg.compare_groups(data, by={by!r}{without}, **options).with_labels()"]
+    lines.append("files = {")
+    for label, file in questions.files_of(shown).items():
+        data = f"bueg.Correlations({file.expression}, {file.codebook.n})" if file.codebook.n else file.expression
+        lines.append(f"    {label!r}: {data},")
+    return [*lines, "}", "groups = bueg.compare_groups(files, **options)"]
+
+
 def script(shown: Shown) -> str:
     """The Python lines that give the tables on screen."""
     shown = shown.in_full
     state, fit, source = shown.state, shown.fit, shown.state.source
-    if source.fit:
+    if source.comparison:
+        fitting = [f"groups = {source.expression}", f"fit = groups.largest.with_burn_in({state.burn_in})"]
+    elif source.fit:
         fitting = [f"fit = {source.expression}.with_burn_in({state.burn_in})"]
     else:
-        fitting = estimate_lines(fit, source.expression)
-    if comparison_of(shown) and (by := grouping(shown)):
-        without = f", without={groups!r}" if (groups := left_out_groups(shown, by)) else ""
-        fitting += [
-            f"options = fit.settings | {{'draws': {state.options()['draws']}}}",
-            f"groups = bueg.compare_groups(data, by={by!r}{without}, **options).with_labels()",
-        ]
+        fitting = estimate_lines(fit, source.expression) + (
+            _comparing_lines(shown) if questions.comparison(shown) else []
+        )
+    if questions.supplement(shown) and fit.codebook.n:
+        fitting.append("classical = bueg.ebic_glasso(data, codebook=fit.codebook)")
+    elif questions.supplement(shown):
+        missing = ", missing='drop'" if state.missing == "drop" else ""
+        fitting.append(
+            f"classical = bueg.bootstrap(data, codebook=fit.codebook, correlation={state.supplement!r}, "
+            f"seed={state.seed}{missing})"
+        )
     return python_lines(fitting, fit.certainty, shown.method, state.level, state.measure, shown.communities)

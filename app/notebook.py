@@ -20,7 +20,7 @@ def _source(data: Data | bueg.Fit, options: Options) -> Source:
     if isinstance(data, bueg.Fit):
         return Source("your fit", "fit", fit=data)
     if isinstance(data, bueg.Correlations):
-        options["n"], options["diagonal"] = data.n, data.diagonal
+        options["n"], options["diagonal"], options["kind"] = data.n, data.diagonal, data.kind
         data = data.matrix
     table = as_table(data)
     return Source("your data", "data", table, codebook_for(column_names(table), **options))

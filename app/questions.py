@@ -1,5 +1,7 @@
 """The slow questions beside the fit. Each says what decides its answer, so that it shows under that state alone."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,11 +9,12 @@ import pandas as pd
 
 import bueg_core as bueg
 from bueg_core.toolkit.data import Cell, Role, categories
-from bueg_core.toolkit.fitting import MOST_GROUPS, Comparison, Report, labels_of_groups
-from bueg_core.toolkit.simulation import Floats, glasso_edges, glasso_fit
+from bueg_core.toolkit.fitting import MOST_GROUPS, Comparison, PointNetwork, Report, beside_fit, labels_of_groups
+from bueg_core.toolkit.simulation import Floats, GlassoFit, glasso_edges
 
 from .jobs import QUEUE
 from .shown import Shown
+from .source import Source
 from .state import MOST_SIZES
 from .store import Question
 
@@ -59,8 +62,40 @@ def left_out_groups(shown: Shown, by: str) -> list[Cell]:
     return [group.value for place, group in groups if group.is_too_small or place in shown.state.without]
 
 
+def files_of(shown: Shown) -> dict[str, Source]:
+    """The groups that are files of their own, by their labels. It is empty where a column holds the groups."""
+    source = shown.state.source
+    if not source.others or grouping(shown):
+        return {}
+    files = [source, *source.others]
+    stems = [Path(file.name).stem for file in files]
+    return {
+        stem if stems.count(stem) == 1 else f"{stem} ({number})": file
+        for number, (stem, file) in enumerate(zip(stems, files, strict=True), 1)
+    }
+
+
+def _of_files(shown: Shown, report: Report) -> Comparison:
+    """The first file's codebook serves for all, but for each matrix's own number of participants."""
+    data = {
+        label: bueg.Correlations(file.table, file.codebook.n) if file.codebook.n else file.table
+        for label, file in files_of(shown).items()
+    }
+    return bueg.compare_groups(data, progress=report, workers=QUEUE.workers, **shown.state.options())
+
+
 def comparison(shown: Shown) -> Question | None:
     state, by = shown.state, grouping(shown)
+    if saved := state.source.comparison:
+
+        def opened(_: Report) -> Comparison:
+            return replace(saved, fits={group: fit.with_burn_in(state.burn_in) for group, fit in saved.fits.items()})
+
+        return Question("Opening the groups", state.fitting, opened, {})
+    if state.comparing and files_of(shown):
+        return Question(
+            "Comparing groups", state.fitting, lambda report: _of_files(shown, report), {"comparing": False}
+        )
     if not state.comparing or by is None:
         return None
     without = left_out_groups(shown, by)
@@ -114,7 +149,18 @@ def glasso(shown: Shown) -> Question:
 
     def work(_: Report) -> Floats:
         if fit.sample and np.linalg.eigvalsh(fit.sample.correlations)[0] > 0:
-            return glasso_fit(fit.sample).weights
+            return GlassoFit(fit.sample).weights
         return glasso_edges(fit.evidence.correlations, fit.n)
 
     return Question("Running EBICglasso", shown.state.fitting, work, {})
+
+
+def supplement(shown: Shown) -> Question | None:
+    state = shown.state
+    if not state.supplement or shown.result.fit.sample is None:
+        return None
+
+    def work(report: Report) -> PointNetwork:
+        return beside_fit(shown.result.fit, state.supplement, QUEUE.workers, report)
+
+    return Question("Running the classical analysis", (state.fitting, state.supplement), work, {"supplement": ""})

@@ -3,18 +3,18 @@
 import io
 import secrets
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 import bueg_core as bueg
 from bueg_core.toolkit.data import codebook_for, example_items, prepare, read_bytes
-from bueg_core.toolkit.export import SUFFIX, read_fit
-from bueg_core.toolkit.fitting import places_of, positions
+from bueg_core.toolkit.export import SUFFIX, read_result
+from bueg_core.toolkit.fitting import Comparison, layout, sample_affinity
 from bueg_core.toolkit.simulation import Floats
 
 SEED = 1
@@ -41,7 +41,12 @@ class Upload:
 
     def opened(self) -> "Source":
         if self.suffix == SUFFIX:
-            return Source(self.name, f"bueg.load({self.name!r})", fit=read_fit(io.BytesIO(self.raw)))
+            saved, loading = read_result(io.BytesIO(self.raw)), f"bueg.load({self.name!r})"
+            if isinstance(saved, Comparison):
+                largest = max(saved.fits, key=lambda group: saved.fits[group].n)
+                name = f"{saved.name_of(largest)} of {self.name}"
+                return Source(name, loading, fit=saved.largest, comparison=saved)
+            return Source(self.name, loading, fit=saved)
         options = {"sheet": self.sheet, "encoding": self.encoding, "separator": self.separator}
         arguments = "".join(f", {option}={value!r}" for option, value in options.items() if value)
         table = read_bytes(self.raw, self.name, **options)
@@ -50,7 +55,10 @@ class Upload:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`expression` is the Python that gives the table. A saved fit comes without one, as `fit`."""
+    """`expression` is the Python that gives the table. A saved fit comes without one, as `fit`.
+
+    Of a saved comparison, `fit` is the largest group's. `others` are further groups, each from a file of its own.
+    """
 
     name: str
     expression: str
@@ -58,6 +66,8 @@ class Source:
     codebook: bueg.Codebook = field(default_factory=bueg.Codebook, repr=False)  # only what the visitor has decided
     fit: bueg.Fit | None = field(default=None, repr=False)
     upload: Upload | None = None
+    comparison: Comparison | None = field(default=None, repr=False)
+    others: tuple["Source", ...] = ()
     key: str = field(default_factory=_new_key)  # for the address: an example's name, or a random word
 
     @property
@@ -74,25 +84,29 @@ class Source:
         return bueg.Codebook() if self.origin == OWN else example(self.origin).codebook
 
     def with_codebook(self, codebook: bueg.Codebook) -> "Source":
-        if self.origin != OWN and codebook == self.first_codebook:
+        if self.origin != OWN and codebook == self.first_codebook and not self.others:
             return example(self.origin)
         return self if codebook == self.codebook else replace(self, codebook=codebook, key=_new_key(self.origin))
+
+    def with_others(self, others: Iterable["Source"]) -> "Source":
+        return replace(self, others=tuple(others), key=_new_key(self.origin))
 
     @cached_property
     def size(self) -> int:
         """About the bytes that it keeps in memory."""
         if self.fit:
-            return sum(draws.nbytes for draws in (self.fit.draws.stored | self.fit.draws.monitors).values())
+            fits = self.comparison.fits.values() if self.comparison else [self.fit]
+            return sum(draws.nbytes for fit in fits for draws in (fit.draws.stored | fit.draws.monitors).values())
         assert self.table is not None
-        return int(self.table.memory_usage().sum()) + (2 * len(self.upload.raw) if self.upload else 0)
+        own = int(self.table.memory_usage().sum()) + (2 * len(self.upload.raw) if self.upload else 0)
+        return own + sum(other.size for other in self.others)
 
     def layout(self, fit: bueg.Fit) -> Floats:
         """From the data alone, so that no setting moves the nodes. Any fit of them will do."""
-        if self.fit:
-            return np.array(self.fit.view.places) if self.fit.view.places else positions(self.fit)
-        whole = fit.sample if fit.settings["missing"] == "impute" else None
-        sample = whole or prepare(self.table, codebook=self.codebook)
-        return places_of(sample.correlations, sample.n)
+        if self.fit or fit.settings["missing"] == "impute":
+            return fit.places
+        sample = prepare(self.table, codebook=self.codebook)
+        return layout([sample_affinity(sample.correlations, sample.n)])
 
 
 @cache

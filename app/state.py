@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import bueg_core as bueg
 from bueg_core import defaults
-from bueg_core.toolkit.export import in_words
+from bueg_core.toolkit.data import KINDS
+from bueg_core.toolkit.export import FORMATS, LENGTHS, PAGE_WIDTH, in_words
 from bueg_core.toolkit.fitting import BRIDGE_MEASURES, MAX_SEED, MEASURES, METHODS, PRIORS, Prior, RatePrior, kind_of
 
 from .lessons import LESSONS
@@ -18,6 +19,12 @@ PAGES = ["Explore", "Data", "Compare", "Check", "Learn", "Export", "Help"]
 SECTIONS = ["Nodes", "Edges", "Groups", "Priors"]
 COMMUNITIES = {"As on the Data page": "codebook", "Found in the network": "detect", "By item prefix": "prefix"}
 DRAWS = {"Automatic": 0} | {f"{count:,}": count for count in (2000, 10_000, 40_000, 100_000)}
+FIGURES = [
+    *("Network", "All edges", "Evidence", "Centralities", "Centrality", "Relative centrality", "Ranks", "Differences"),
+    *("Edge differences", "Predictability", "Selected node or edge", "Fold or shift", "Trace"),
+    *("Groups", "Group differences", "Group centrality", "EBICglasso", "Bootstrapped edges", "Case dropping"),
+]
+SUPPLEMENTS = {"None": ""} | {f"From {kind.capitalize()} correlations": kind for kind in KINDS}
 MOST_SIZES = 6
 NO_COLUMN = -1
 
@@ -26,7 +33,7 @@ SAMPLING = ("prior", *RATE, "draws", "seed", "robust", "ordinal", "missing")
 SUMMARY = ("measure", "method", "level", "certainty", "communities")
 WHERE = ("page", "section", "lesson")
 ABOUT_NODES = ("selection", "nodes", "edges", "moved")
-ABOUT_DATA = (*ABOUT_NODES, "by", "without", "comparing", "trying_priors", "sizes")
+ABOUT_DATA = (*ABOUT_NODES, "by", "without", "comparing", "trying_priors", "sizes", "supplement")
 PAPER = {"prior": "Lasso", "method": "paper", "burn_in": 10_000, "draws": 10_000, "robust": False}
 
 
@@ -101,6 +108,14 @@ class State:
     replications: int = choice(
         "Simulated studies", [20, defaults.CHECK_REPLICATIONS, 300], defaults.CHECK_REPLICATIONS, "For each truth"
     )
+
+    figure: str = choice("Figure", FIGURES)
+    format: str = choice("Format", {kind.upper(): kind for kind in FORMATS})
+    width: float = number("Width in cm", PAGE_WIDTH, *LENGTHS, "One column is 8.5")
+    titled: bool = switch("Title")
+    greyscale: bool = switch("Greyscale")
+    edge_labels: bool = switch("Edge labels")
+    supplement: str = choice("Classical supplement", SUPPLEMENTS, help="EBICglasso with its bootstrap and stability")
 
     lesson: str = choice("Lesson", list(LESSONS))
     lessons: tuple[Lesson, ...] = tuple(kind() for kind in LESSONS.values())

@@ -2,6 +2,7 @@
 
 from . import plots
 from .classical.confirmatory import confirm
+from .classical.correlating import correlate
 from .classical.glasso import ebic_glasso
 from .classical.resampling import bootstrap
 from .data.check import check
@@ -11,8 +12,8 @@ from .data.errors import DataError
 from .data.examples import load_example
 from .data.files.reading import read
 from .models.priors import Adaptive, Flat, Horseshoe, Lasso, SpikeSlab
-from .report.page import write_report
 from .report.tables import write_tables
+from .report.writing import write_report
 from .results.estimation import estimate
 from .results.fit import Fit
 from .results.groups import compare_groups
@@ -40,6 +41,7 @@ __all__ = [
     "check_coverage",
     "compare_groups",
     "confirm",
+    "correlate",
     "ebic_glasso",
     "estimate",
     "load",

@@ -5,6 +5,7 @@ from scipy import optimize
 from sklearn.covariance import graphical_lasso
 
 import bueg_core as bueg
+from bueg_core.classical.polychoric import polychoric
 from bueg_core.data.examples import load_network
 from bueg_core.models.gaussian.precision import partial_correlations
 from bueg_core.study.populations import population
@@ -94,3 +95,33 @@ def test_the_three_node_chain_has_one_degree_of_freedom():
     assert wrong.rmsea == pytest.approx(((wrong.chi_square - 1) / 300) ** 0.5)
     assert wrong.bic - right.bic == pytest.approx(wrong.chi_square - right.chi_square)
     assert bueg.confirm(chain, bueg.estimate(chain, seed=1)).chi_square == right.chi_square
+
+
+def test_polychoric_and_spearman_correlations(bfi):
+    reference = pd.read_csv(REFERENCE / "polychoric_bfi_complete.csv", index_col=0)
+    np.testing.assert_allclose(bueg.correlate(bfi, "polychoric").matrix, reference, atol=0.0005)
+    np.testing.assert_allclose(bueg.correlate(bfi, "spearman").matrix, bfi.corr("spearman"), atol=1e-10)
+    for correlation, matrix in (("polychoric", reference), ("spearman", bfi.corr("spearman"))):
+        expected = bueg.ebic_glasso(bueg.Correlations(matrix, len(bfi))).network()
+        np.testing.assert_allclose(bueg.ebic_glasso(bfi, correlation=correlation).network(), expected, atol=0.001)
+
+
+@pytest.mark.parametrize("r", [-0.95, -0.4, 0.0, 0.7, 0.97])
+def test_polychoric_correlations_find_the_truth_with_two_or_many_categories_and_gaps(r):
+    rng = np.random.default_rng(1)
+    latent = rng.multivariate_normal([0, 0], [[1, r], [r, 1]], 40_000)
+    binary = np.where(rng.random(40_000) < 0.2, np.nan, latent[:, 0] > 0.5)
+    for other in (np.exp(latent[:, 1]), np.digitize(latent[:, 1], [-0.3, 0.4, 1.5])):
+        assert polychoric(np.column_stack([binary, other]), np.eye(2))[0, 1] == pytest.approx(r, abs=0.02)
+
+
+def test_every_classical_result_has_bridges_plots_and_tables(bfi, tmp_path):
+    rows = bfi.iloc[:500, :10]
+    glasso = bueg.ebic_glasso(rows)
+    for result in (glasso, bueg.bootstrap(rows, 20, correlation="polychoric"), bueg.confirm(rows, glasso)):
+        bridges = result.centrality(communities="prefix").query("measure == 'bridge_strength'")["estimate"]
+        np.testing.assert_allclose(bridges[:5], result.network().abs().iloc[:5, 5:].sum(axis=1), atol=1e-6)
+        plots = bueg.plots
+        plots.save(plots.network(result) + plots.centrality(result) + plots.edges(result), tmp_path / "a.svg")
+        bueg.write_tables(result, tmp_path)
+        np.testing.assert_allclose(pd.read_csv(tmp_path / "edges.csv")["estimate"], result.edges()["estimate"])

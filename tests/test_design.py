@@ -8,8 +8,8 @@ from scipy.spatial.distance import squareform
 import bueg_core as bueg
 from bueg_core.data.check import prepare
 from bueg_core.data.sampling import resampled
-from bueg_core.report.prose import methods_paragraph
 from bueg_core.study.networks import of_network
+from tests.reporting import methods_paragraph
 
 TRUTH = of_network(bueg.random_network(6, 0.5, seed=3))
 FLAT = {"prior": bueg.Flat(), "seed": 1, "draws": 400}

@@ -14,10 +14,9 @@ from bueg_app.cli import main
 from bueg_core.data.examples import BUNDLED
 from bueg_core.notice import Topic
 from bueg_core.report.findings import headline, reconciliation
-from bueg_core.report.page import report_html
-from bueg_core.report.prose import methods_paragraph
 from bueg_core.study.populations import population
 from tests.paths import INPUTS
+from tests.reporting import methods_paragraph, report_html
 
 
 @pytest.fixture(scope="module")

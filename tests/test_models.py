@@ -3,7 +3,6 @@
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-import holoviews as hv
 import networkx as nx
 import numpy as np
 import pytest
@@ -111,7 +110,7 @@ def test_centralities_go_in_and_out_and_leave_out_self_loops(temporal):
 
 def test_the_plot_has_arrows_that_point_from_row_to_column(temporal, tmp_path):
     plot = bueg.plots.network(temporal)
-    layers = {renderer.name: renderer.data_source.data for renderer in hv.render(plot).renderers}
+    layers = {name: layer.data for name, layer in plot.chart.layers.items()}
     places = np.column_stack([layers["nodes"]["x"], layers["nodes"]["y"]])
     pointing = set()
     for corners in np.stack([layers["arrowheads"]["xs"], layers["arrowheads"]["ys"]], axis=-1):

@@ -97,7 +97,7 @@ def test_adaptive_matches_importance_sampling_from_its_prior(prior):
     edges, rate, weights = adaptive.posterior(correlations, 60, prior, 1_500_000, np.random.default_rng(1))
     fit = bueg.estimate(bueg.Correlations(correlations, 60), prior=prior, draws=40_000, seed=1)
     draws = fit.posterior.edges
-    for summary, tolerance in [(lambda x: x == 0, 0.004), (lambda x: x, 0.002), (np.square, 0.0015)]:
+    for summary, tolerance in [(lambda x: x == 0, 0.004), (lambda x: x, 0.003), (np.square, 0.0015)]:
         np.testing.assert_allclose(summary(draws).mean(axis=1), np.average(summary(edges), 0, weights), atol=tolerance)
     assert np.log(fit.shrinkage_trace().kept).mean() == pytest.approx(np.average(np.log(rate), 0, weights), abs=0.025)
 

@@ -90,7 +90,7 @@ def test_groups_differ_in_the_edge_that_differs():
     assert {group: fit.n for group, fit in comparison.fits.items()} == {"a": 900, "b": 400, "c": 900}
     assert edges.get_group(("a", "b"))["differs"].mean() < 0.07
     assert edges.get_group(("a", "c")).iloc[5][["differs", "estimate"]].tolist() == [True, pytest.approx(0.25, abs=0.1)]
-    assert comparison.summary().iloc[0][["tested", "by_chance"]].tolist() == [198, 9.9]
+    assert comparison.summary(fdr=False).iloc[0][["tested", "by_chance"]].tolist() == [198, 9.9]
     assert any("2 rows with no value" in notice for notice in comparison.notices)
 
 

@@ -10,9 +10,9 @@ from click.testing import CliRunner
 
 import bueg_core as bueg
 from bueg_app.cli import main
-from bueg_core.report.prose import methods_paragraph
 from bueg_core.results.saving import FORMAT_VERSION
 from tests.paths import INPUTS, TESTS
+from tests.reporting import methods_paragraph
 
 VERSION_1 = TESTS / "saved" / "version_1.bueg"
 

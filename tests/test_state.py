@@ -1,6 +1,8 @@
 """One value says what is on screen, whatever clicks led there."""
 
 import io
+from contextlib import chdir
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -15,12 +17,14 @@ from bueg_app.address import for_others, query_of, state_of
 from bueg_app.settings import Choice, Number, Switch
 from bueg_app.shelf import Shelf
 from bueg_app.source import Source, Upload, example
-from bueg_app.state import PAGES, PAPER, SECTIONS, SETTINGS, State
+from bueg_app.state import FIGURES, PAGES, PAPER, SECTIONS, SETTINGS, State
 from bueg_app.views.network import nearest
+from bueg_core.data.examples import BUNDLED
 from bueg_core.networks.measures import BRIDGE_MEASURES, MEASURES
 from bueg_core.networks.methods import METHODS
-from bueg_core.plots.networks import plain_network
+from bueg_core.plots.drawing import plain_network
 from bueg_core.report.findings import edge_verdict, headline
+from bueg_core.toolkit.export import all_tables, document_of, overall_verdict, report_bytes
 from tests.browser.driving import wait_until
 from tests.paths import DOUBTFUL, INPUTS
 from tests.visiting import Guest, remembering_charts
@@ -63,6 +67,11 @@ CHANGES = {
     "shrinkage": [True],
     "nodes": [(3, 1)],
     "edges": [(0, 1, 2, 5)],
+    "figure": ["Ranks", "Groups"],
+    "width": [8.5],
+    "titled": [True],
+    "greyscale": [True],
+    "edge_labels": [True],
 }
 STEPS = st.one_of(
     *[st.sampled_from([{name: value} for name, values in CHANGES.items() for value in values])] * 3,
@@ -71,9 +80,21 @@ STEPS = st.one_of(
 
 
 @pytest.fixture(autouse=True, scope="module")
-def charts():
+def remembered_charts():
     with remembering_charts:
         yield
+
+
+def tables(shown):
+    return all_tables(exports.Results(shown).subject)
+
+
+def report(shown):
+    return report_bytes(document_of(replace(exports.Results(shown).subject, sensitivity=False)), "html").decode()
+
+
+def charts(shown, figure):
+    return exports.chosen_charts(exports.Results(replace(shown, state=shown.state.changed(figure=figure))))
 
 
 def find(key):
@@ -106,6 +127,36 @@ def test_any_way_to_a_state_shows_what_its_link_shows(page, steps):
     fresh = Guest(state, with_page=True)
     assert fresh.screen() == screen
     assert exports.script(fresh.store.shown) == exports.script(store.shown)
+
+
+@pytest.mark.parametrize("page", ["Explore", "Compare", "Export"])
+def test_each_change_by_itself_reaches_the_page(page):
+    """Random steps can miss a field that a view forgets to follow, since a later one redraws it."""
+    guest = Guest(State(SURVEY, page=page), with_page=True)
+    about_the_view = list(CHANGES)[list(CHANGES).index("measure") :]
+    for name in about_the_view:
+        if name != "page" and (page == "Compare" or name not in ("section", "nodes", "edges")):
+            guest.changes(**{name: next(value for value in CHANGES[name] if value != guest.store.state[name])})
+            assert guest.screen() == Guest(guest.store.state, with_page=True).screen(), name
+
+
+def test_files_are_groups_and_a_saved_comparison_opens():
+    first, second = (upload(BUNDLED / f"ptsd_sample_{number}.csv") for number in (1, 2))
+    source = first.with_codebook(bueg.Codebook(n=526, kind="polychoric")).with_others([second])
+    guest = Guest(State(source, page="Compare", section="Groups"), with_page=True)
+    assert "Give the number of participants behind ptsd_sample_2.csv" in guest.reads()
+    shown = guest.changes(source=source.with_others([second.with_codebook(bueg.Codebook(n=365))]), comparing=True)
+    found = guest.store.known("groups", questions.comparison(shown))
+    assert [(fit.n, fit.codebook.kind) for fit in found.fits.values()] == [(526, "polychoric"), (365, "polychoric")]
+    with chdir(BUNDLED):
+        exec(exports.script(shown), names := {})
+    pd.testing.assert_frame_equal(names["groups"].edges(), found.edges())
+    verdict = overall_verdict(found, 0.95).replace("<", "&lt;")
+    assert verdict in guest.reads()
+    guest.opens(Upload("c.bueg", exports.saved_comparison(exports.Results(shown, found))).opened())
+    assert verdict in guest.reads()
+    guest.changes(page="Export")
+    assert "in each of 2 groups" in guest.reads()
 
 
 def other_value(kind, value):
@@ -187,8 +238,8 @@ def test_a_saved_fit_opens_as_it_was_shown():
     saved = guest.changes(method="paper", level=0.8, measure="closeness", certainty=0.7, moved=(0, 0.1, 0.2))
     later = Guest(State(SURVEY, prior="Flat", page="Export"), with_page=True)
     opened = later.opens(source := Upload("a.bueg", exports.saved_fit(saved)).opened())
-    for name, table in exports.tables(saved).items():
-        pd.testing.assert_frame_equal(exports.tables(opened)[name], table)
+    for name, table in tables(saved).items():
+        pd.testing.assert_frame_equal(tables(opened)[name], table)
     np.testing.assert_array_equal(opened.places, saved.places)
     assert state_of(query_of(opened.state), lambda key: source) == (opened.state, [])
     assert later.opens(SURVEY).state.method == "span"
@@ -209,10 +260,10 @@ def test_every_export_follows_the_screen():
     graph, table = nx.read_graphml(io.BytesIO(exports.graph(shown))), shown.fit.centrality("simple", 0.8)
     assert [graph.nodes[node]["closeness"] for node in graph] == list(table.query("measure == 'closeness'")["estimate"])
     assert (graph.graph["level"], graph.graph["data"], graph.nodes["A2"]["x"]) == (0.8, "survey", 0.5)
-    report = exports.report(shown, None).decode()
-    assert headline(shown.fit, "closeness", 0.8) in report
-    assert all(words in report for words in ("Data: survey", "80% intervals from the simple", "<td>yes</td>"))
-    assert "<th>node_a" not in report
+    page = report(shown)
+    assert headline(shown.fit, "closeness", 0.8) in page
+    assert all(words in page for words in ("Data: survey", "80% intervals from the simple", "<td>yes</td>"))
+    assert "<th>node_a" not in page
     exec(exports.script(shown), names := {"data": SURVEY.table})
     pd.testing.assert_frame_equal(names["centrality"], table)
 
@@ -225,7 +276,7 @@ def test_groups_use_all_rows_their_labels_and_the_settings_and_can_be_left_out()
     guest = Guest(State(source, page="Compare", section="Groups"), with_page=True)
     assert "Too small for a network, and left out: F (2 rows)" in guest.reads()
     guest.changes(by=5, comparing=True, prior="Lasso", method="shift", measure="bridge_strength")
-    assert guest.reads().count(" differ in ") == 10
+    assert guest.reads().count(" minus ") == 10
     assert "Bridge strength, 95% shift intervals" in guest.reads()
     shown = guest.changes(without=(0,), prior="Horseshoe")
     found = guest.store.known("groups", questions.comparison(shown))
@@ -280,7 +331,7 @@ def test_long_names_are_short_on_screen_and_whole_in_files():
     guest = Guest(State(Source("long", "data", table), page="Compare"), with_page=True)
     assert "1. calm on most of the" in guest.reads()
     assert "In the last" not in guest.reads()
-    assert list(exports.tables(guest.store.shown.in_full)["ranks"]["node"]) == guest.store.fit.nodes == list(table)
+    assert list(tables(guest.store.shown.in_full)["ranks"]["node"]) == guest.store.fit.nodes == list(table)
 
 
 def test_only_its_own_visitor_reaches_a_kept_file_and_only_for_a_while():
@@ -323,6 +374,6 @@ def test_every_page_draws_tiny_empty_and_wide_networks(shape):
     assert "cannot tell whether" in guest.reads()
     for number, (measure, method) in enumerate(zip(MEASURES + BRIDGE_MEASURES, METHODS[2:], strict=True)):
         shown = guest.changes(page="Explore", measure=measure, method=method, selection=(1, 0)[: 1 + number % 2])
-        assert shape[1] > 80 or all(figure(shown).layers for figure in exports.FIGURES.values())
+        assert shape[1] > 80 or all(charts(shown, figure) for figure in FIGURES[:13])
     assert guest.store.desk.problem == ""
-    assert f"A network of {shape[1]} nodes" in exports.report(shown, None).decode()
+    assert f"A network of {shape[1]} nodes" in report(shown)

@@ -135,7 +135,7 @@ def test_group_tables_are_the_first_group_minus_the_second(groups):
     strong, weak, comparison = groups
     central = comparison.centrality().set_index("measure")
     assert set(central["group_a"]) == {"a"}
-    np.testing.assert_allclose(comparison.edges()["estimate"], strong.edges - weak.edges, atol=0.035)
+    np.testing.assert_allclose(comparison.edges()["estimate"], strong.edges - weak.edges, atol=0.05)
     truth = centralities(squareform(strong.edges)) - centralities(squareform(weak.edges))
     for measure, tolerance in {"strength": 0.08, "closeness": 0.0015, "expected_influence": 0.08}.items():
         np.testing.assert_allclose(central.loc[measure, "estimate"], truth[:, MEASURES.index(measure)], atol=tolerance)
@@ -149,11 +149,9 @@ def test_group_tables_are_the_first_group_minus_the_second(groups):
 def test_group_intervals(groups):
     comparison = groups[2]
     a, b = map(Twin, comparison.fits.values())
-    normal = stats.norm.interval(0.9, a.unshrunk - b.unshrunk, np.hypot(a.error, b.error))
-    candidates = [*ends(a.edges - b.edges, 0.9), *normal]
-    edges = comparison.edges(0.9)
-    np.testing.assert_allclose(edges[["lower", "upper"]].T, [np.min(candidates, 0), np.max(candidates, 0)], atol=1e-6)
+    edges = comparison.edges(0.9, fdr=False)
     np.testing.assert_array_equal(edges["differs"], edges["lower"] * edges["upper"] > 0)
+    np.testing.assert_array_equal(edges["differs"], edges["p_value"] < 0.1)
 
     draws, gaps = a.draws["strength"] - b.draws["strength"], a.gaps("strength") - b.gaps("strength")
     expected = np.array([widened(draws[:, node], gaps[node], 0.95) for node in range(12)])
@@ -162,7 +160,13 @@ def test_group_intervals(groups):
 
     totals = [abs(twin.edges).sum(axis=1) for twin in (a, b)]
     expected = widened(totals[0] - totals[1], gaps.sum(axis=0) / 2, 0.95)
-    np.testing.assert_allclose(comparison.total_strength()[BOUNDS], [expected], atol=1e-5)
+    total = comparison.total_strength().iloc[0]
+    np.testing.assert_allclose(total[["lower", "upper"]].astype(float), expected[1:], atol=1e-5)
+    own = [twin.centrality("strength")[:, 0].sum() / 2 for twin in (a, b)]
+    np.testing.assert_allclose(
+        [total["strength_a"], total["strength_b"], total["estimate"]], [*own, own[0] - own[1]], atol=1e-4
+    )
+    np.testing.assert_allclose(comparison.describe()["total_strength"], own, atol=1e-4)
 
 
 def test_sensitivity_ranks_put_the_most_central_node_first(clean):

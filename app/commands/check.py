@@ -13,6 +13,7 @@ from .options import UserPath
 
 
 @click.command()
+@click.argument("file", type=UserPath())
 @data_options
 @click.option(
     "--save", type=UserPath(), help="Write the codebook to this .yaml file, to edit or to give to `bueg fit`."

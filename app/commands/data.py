@@ -9,12 +9,12 @@ import bueg_core as bueg
 
 from .options import UserPath, together
 
+READING = ("sheet", "encoding", "separator")
 COLUMN_LISTS = ("columns", "include", "leave_out", "adjust")
 BY_COLUMN = ("missing_values", "keep_values", "levels")
 WAYS_TO_COMMUNITIES = ("prefix", "detect", "codebook")
 
 data_options = together(
-    click.argument("file", type=UserPath()),
     click.option("--sheet", help="The workbook's sheet, or the R file's table.  [default: the largest]"),
     click.option("--encoding", help="For text that is not UTF-8, UTF-16 or Windows-1252."),
     click.option("--separator", help="A character, or comma, semicolon, tab, bar or space.  [default: detected]"),
@@ -38,8 +38,11 @@ data_options = together(
     ),
     click.option("--drop-rows", multiple=True, help="zeros or copies, as the check offers."),
     click.option("--ignore", multiple=True, help="A kind of doubt not to raise, as the check offers."),
-    click.option("--n", type=int, help="FILE is a correlation or covariance matrix of this many participants."),
+    click.option(
+        "--n", type=int, multiple=True, help="FILE is a correlation or covariance matrix of this many participants."
+    ),
     click.option("--diagonal", help="What a matrix's diagonal holds: variances, sds or reliabilities."),
+    click.option("--kind", help="A matrix's correlations: pearson, spearman or polychoric."),
 )
 
 
@@ -82,9 +85,10 @@ def read_data(file: Path, typed: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """The table, and the library's options about it. Those that it takes are removed from `typed`."""
     from bueg_core.toolkit.data import choose_columns, codebook_for, column_names, split_list
 
-    table = bueg.read(file, typed.pop("sheet"), typed.pop("encoding"), typed.pop("separator"))
+    table = bueg.read(file, *(typed.pop(name) for name in READING))
     names = column_names(table)
-    options = {name: typed.pop(name) for name in ("codebook", "nested_in", "n", "diagonal")}
+    options = {name: typed.pop(name) for name in ("codebook", "nested_in", "diagonal", "kind")}
+    options["n"] = (None, *typed.pop("n"))[-1]
     options["communities"] = given_communities(typed.pop("communities"), names)
     for name in COLUMN_LISTS:
         options[name] = [column for entry in typed.pop(name) for column in choose_columns(entry, names)] or None

@@ -7,7 +7,7 @@ import numpy as np
 
 import bueg_core as bueg
 from bueg_core import defaults
-from bueg_core.toolkit.charts import networks
+from bueg_core.toolkit.charts import plain_network
 from bueg_core.toolkit.fitting import NEGLIGIBLE, Report
 from bueg_core.toolkit.simulation import Floats, as_matrix, of_network, partial_correlations
 
@@ -82,8 +82,6 @@ class Clusters(Lesson):
             error = np.square(found - edges).sum(axis=1).mean()
             sentences.append(f"{name} finds {share:.0%} of the edges, with a squared error of {error:.2f}.")
         largest = max(abs(weights).max() for weights in drawn.values())
-        charts = [
-            networks.plain_network(name, NODES, weights, _places(), largest, size=24) for name, weights in drawn.items()
-        ]
+        charts = [plain_network(name, NODES, weights, _places(), largest, size=24) for name, weights in drawn.items()]
         readout = " ".join([*sentences, f"These are averages over {STUDIES} studies, of which the first is drawn."])
         return Outcome([replace(chart, size=SIZE) for chart in charts], readout)

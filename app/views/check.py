@@ -7,7 +7,7 @@ import panel as pn
 from markupsafe import Markup
 from panel.viewable import Viewable
 
-from bueg_core.toolkit.charts import checks, plain_network
+from bueg_core.toolkit.charts import checks, panels
 from bueg_core.toolkit.export import counted, coverage_verdict
 from bueg_core.toolkit.fitting import MEASURES
 
@@ -93,9 +93,7 @@ class Check(pn.viewable.Viewer):
         largest = max((abs(edges).max() for edges in both.values()), default=0)
         self.networks.display(
             [
-                plain_network(
-                    f"{name}: {counted((edges != 0).sum(), 'edge')}", shown.fit.nodes, edges, shown.places, largest
-                )
+                panels.panel(f"{name}: {counted((edges != 0).sum(), 'edge')}", shown.fit, edges, shown.places, largest)
                 for name, edges in both.items()
             ]
         )

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from panel.viewable import Viewable
 
 import bueg_core as bueg
-from bueg_core.toolkit.data import DIAGONAL_CHOICES, Role, label_sets, split_list
+from bueg_core.toolkit.data import DIAGONAL_CHOICES, KINDS, Role, label_sets, split_list
 from bueg_core.toolkit.export import cells_html
 
 from ..draft import Draft
@@ -49,7 +49,10 @@ class CodebookEditor:
         self.participants = NumberBox(PARTICIPANTS, self._count, refuse, width=170)
         diagonals = {"Not given": ""} | {text: kind for kind, text in DIAGONAL_CHOICES.items()}
         self.diagonal = menu("Diagonal", "If it is not 1", options=diagonals, width=190)
-        self.matrix = wrapping(self.participants.widget, self.diagonal)
+        kinds = {"Not given": ""} | {kind.capitalize(): kind for kind in KINDS}
+        self.kind = menu("Kind of correlation", "Polychoric ones are less exact", options=kinds, width=190)
+        self.matrix = wrapping(self.participants.widget, self.kind, self.diagonal)
+        self._show_kind = following(self.kind, self._name_kind)
         self._show_diagonal = following(self.diagonal, self._name_diagonal)
         self.codes = self._line(
             "Add missing codes",
@@ -101,6 +104,9 @@ class CodebookEditor:
     def _name_diagonal(self, kind: str) -> None:
         self._revise(lambda editing: replace(editing.book, diagonal=kind or None))
 
+    def _name_kind(self, kind: str) -> None:
+        self._revise(lambda editing: replace(editing.book, kind=kind or None))
+
     def _edit(self, name: str, field: str, text: str) -> None:
         if field == "order":
             self._ask_for_order(name)
@@ -142,6 +148,7 @@ class CodebookEditor:
         self.order.clear()
         self.participants.show(book.n)
         self._show_diagonal(value=book.diagonal or "")
+        self._show_kind(value=book.kind or "")
         self.codes.visible = not draft.is_matrix
         self.table.display(draft)
         self.decisions[:] = [

@@ -40,11 +40,13 @@ class Explore(pn.viewable.Viewer):
             size=13.5, css_classes=["headline"], margin=(4, 4), min_height=42, styles={"flex": "1 1 340px"}
         )
         self.notices = Text(css_classes=["notices"])
-        panes = [NetworkPane(store), CentralityPane(store), trace_pane(store), density_pane(store), shift_pane(store)]
+        network = NetworkPane(store)
+        panes = [network, CentralityPane(store), trace_pane(store), density_pane(store), shift_pane(store)]
         self._layout = veiled(
             store,
             wrapping(self.summary, selection_controls(store)),
             pn.Column(*panes, stylesheets=[GRID.format(height=height)], sizing_mode="stretch_width"),
+            network.key,
             self.notices,
             node_table(store),
             Text(Markup("<h3>The largest edges</h3><p>{}</p>").format(EVIDENCE_NOTE)),

@@ -1,105 +1,193 @@
 """The Export page."""
 
+from base64 import b64encode
 from collections.abc import Callable
+from typing import Any
 
 import panel as pn
 from markupsafe import Markup
 from panel.viewable import Viewable
 
-from bueg_core.toolkit.export import TABLE_NAMES, in_words, methods_paragraph, table_bytes, workbook_bytes
-from bueg_core.toolkit.fitting import Comparison, Report
+from bueg_core.toolkit.export import (
+    all_tables,
+    document_of,
+    in_words,
+    methods_text,
+    report_bytes,
+    table_bytes,
+    table_makers,
+    workbook_bytes,
+)
+from bueg_core.toolkit.fitting import Report
 
 from .. import exports, questions
+from ..exports import Results
 from ..shown import Shown
-from ..state import SUMMARY
-from ..store import Store
+from ..state import SETTINGS, SUMMARY
+from ..store import Question, Store
+from .controls import control
 from .status import veiled
-from .transfer import Download
+from .transfer import Copy, Download
 from .widgets import Text, heading, menu, wrapping
 
-GROUPS = "Groups"
-FORMATS = {"SVG": "svg", "PDF": "pdf", "PNG, 300 dpi": "png"}
+PREVIEW_DPI = 144
+SLOW = {"groups": questions.comparison, "supplement": questions.supplement}
+ASKING = (*SUMMARY, "by", "without", "comparing", "supplement", "answered")
+DRAWING = (
+    "figure",
+    "width",
+    "titled",
+    "greyscale",
+    "edge_labels",
+    "color",
+    "rings",
+    "undecided",
+    "moved",
+    "order",
+    "selection",
+    "shrinkage",
+)
 
-Groups = Callable[[], Comparison | None]
-Content = Callable[[Shown, Groups], bytes]
+Content = Callable[[Results, Report], bytes]
+
+
+def _report(kind: str) -> Content:
+    return lambda results, progress: report_bytes(document_of(results.subject, progress), kind, progress)
+
+
+def _preview(results: Results) -> str:
+    """The file's own drawing, or why there is none."""
+    try:
+        image = b64encode(exports.figure(results, "png", dpi=PREVIEW_DPI)).decode()
+    except ValueError as error:
+        return str(error)
+    state = results.shown.state
+    style = f"width: {state.width * 1.15:g}cm; max-width: 100%; border: 1px solid #DDE1E6"
+    return Markup('<img alt="{}" style="{}" src="data:image/png;base64,{}">').format(state.figure, style, image)
 
 
 class Export(pn.viewable.Viewer):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self.about, self.methods, self.script = Text(css_classes=["exported"]), Text(), Text(css_classes=["script"])
-        self.figure = menu("Figure", options=[*exports.FIGURES, GROUPS], width=250)
-        self.format = menu("Format", options=FORMATS, width=150)
-        self.table = menu("Table", options={in_words(name).capitalize(): name for name in TABLE_NAMES}, width=250)
-        store.follow(self._describe, *SUMMARY, "by", "without", "comparing", page="Export")
+        self.about, self.script = Text(css_classes=["exported"]), Text(css_classes=["script"])
+        self.methods, self.preview = Text(css_classes=["methods"]), Text(css_classes=["figure-preview"])
+        self.copy = Copy(text="Copy the methods", margin=(7, 8))
+        self.table = menu("Table", options=[""], width=250)
+        self.comparison = self._download(
+            "the comparison", lambda: "comparison.bueg", lambda results, _: exports.saved_comparison(results)
+        )
+        self._switches = {
+            name: control(store, name, width=width)
+            for name, width in (("titled", 80), ("greyscale", 110), ("edge_labels", 120), ("rings", 165))
+        }
+        store.follow(self._describe, *ASKING, page="Export")
+        store.follow(self._draw, *ASKING, *DRAWING, page="Export")
 
     def __panel__(self) -> Viewable:
-        def file(name: str, content: Content) -> Callable[[], tuple[str, Content]]:
-            return lambda: (name, content)
+        store, download = self.store, self._download
+
+        def figure_name() -> str:
+            return f"{store.state.figure.lower().replace(' ', '_')}.{store.state.format}"
+
+        def title(text: str) -> Text:
+            return Text(Markup("<h3>{}</h3>").format(text))
 
         return veiled(
-            self.store,
-            heading("Export", "Every file follows what is on screen, and none holds a participant's answers."),
+            store,
+            heading("Export", "Every file follows what is on screen, and none holds a participant's row."),
             self.about,
+            title("The report: methods, results, figures and tables"),
             wrapping(
-                self._download(
-                    "the report", file("report.html", lambda shown, groups: exports.report(shown, groups())), main=True
-                ),
-                self._download(
-                    "all tables (Excel)", file("tables.xlsx", lambda shown, _: workbook_bytes(exports.tables(shown)))
-                ),
-                self._download("the fit", file("fit.bueg", lambda shown, _: exports.saved_fit(shown))),
-                self._download("the graph (GraphML)", file("network.graphml", lambda shown, _: exports.graph(shown))),
+                download("the report (Word)", lambda: "report.docx", _report("docx"), main=True),
+                download("the report (HTML)", lambda: "report.html", _report("html")),
+                control(store, "supplement", width=260),
             ),
-            wrapping(self.figure, self.format, self._download("the figure", self._figure)),
-            wrapping(self.table, self._download("the table (CSV)", self._table)),
-            Text('The table "Network" is the matrix that qgraph reads.', size=12),
+            title("A figure"),
+            wrapping(
+                *(
+                    control(store, name, width=width)
+                    for name, width in (("figure", 200), ("color", 130), ("format", 90), ("width", 110))
+                ),
+                download(
+                    "the figure", figure_name, lambda results, _: exports.figure(results, results.shown.state.format)
+                ),
+            ),
+            wrapping(*self._switches.values()),
+            self.preview,
+            title("Tables and saved results"),
+            wrapping(self.table, Download(self._send_table, text="Download the table (CSV)")),
+            Text('The table "Network" is the matrix that qgraph reads, and "Nodes" has its layout.', size=12),
+            wrapping(
+                download(
+                    "all tables (Excel)",
+                    lambda: "tables.xlsx",
+                    lambda results, _: workbook_bytes(all_tables(results.subject)),
+                ),
+                download("the fit", lambda: "fit.bueg", lambda results, _: exports.saved_fit(results.shown)),
+                self.comparison,
+                download(
+                    "the graph (GraphML)", lambda: "network.graphml", lambda results, _: exports.graph(results.shown)
+                ),
+            ),
+            title("For your methods section"),
+            self.copy,
             self.methods,
             self.script,
         )
 
-    def _download(self, what: str, chosen: Callable[[], tuple[str, Content]], main: bool = False) -> Viewable:
+    def _make(self, what: str, name: str, content: Content, send: Callable[[str, bytes], None]) -> None:
         """The file is that of the moment of the click, whatever changes while it is made."""
+        shown = self.store.shown.in_full
+        asked = {kind: ask(shown) for kind, ask in SLOW.items()}
+        known = {kind: question and self.store.known(kind, question) for kind, question in asked.items()}
 
-        def ask(send: Callable[[str, bytes], None]) -> None:
-            shown, (name, content) = self.store.shown.in_full, chosen()
-            question = questions.comparison(shown)
-            known = question and self.store.known("groups", question)
+        def work(report: Report) -> bytes:
+            answers: list[Any] = [
+                known[kind] or (question and question.work(report)) for kind, question in asked.items()
+            ]
+            return content(Results(shown, *answers), report)
 
-            def work(report: Report) -> bytes:
-                return content(shown, lambda: known or (question.work(report) if question else None))
+        self.store.desk.complain("")
+        self.store.desk.run(what, f"Preparing {what}", work, lambda made: send(name, made))
 
-            self.store.desk.complain("")
-            self.store.desk.run(what, f"Preparing {what}", work, lambda made: send(name, made))
+    def _download(self, what: str, name: Callable[[], str], content: Content, main: bool = False) -> Viewable:
+        return Download(lambda send: self._make(what, name(), content, send), text=f"Download {what}", main=main)
 
-        return Download(ask, text=f"Download {what}", main=main)
-
-    def _figure(self) -> tuple[str, Content]:
-        figure, kind = self.figure.value, self.format.value
-
-        def content(shown: Shown, groups: Groups) -> bytes:
-            from bueg_core.toolkit.printing import figure_bytes
-
-            if figure != GROUPS:
-                return figure_bytes([exports.FIGURES[figure](shown)], kind)
-            if comparison := groups():
-                return figure_bytes(exports.group_charts(shown, comparison), kind)
-            raise ValueError("Compare groups first, on the Compare page.")
-
-        return f"{figure.lower().replace(' ', '_')}.{kind}", content
-
-    def _table(self) -> tuple[str, Content]:
+    def _send_table(self, send: Callable[[str, bytes], None]) -> None:
         name = self.table.value
-        return f"{name}.csv", lambda shown, _: table_bytes(name, exports.tables(shown)[name])
+        self._make(
+            "the table",
+            f"{name}.csv",
+            lambda results, _: table_bytes(name, table_makers(results.subject)[name]()),
+            send,
+        )
+
+    def _results(self, shown: Shown) -> Results | None:
+        """None while an answer is on its way."""
+        asked = {kind: ask(shown) for kind, ask in SLOW.items()}
+        answers = {kind: self.store.answer(kind, question) for kind, question in asked.items()}
+        is_waiting = any(asked[kind] and answer is None for kind, answer in answers.items())
+        return None if is_waiting else Results(shown.in_full, *answers.values())
+
+    def _draw(self, shown: Shown) -> None:
+        results, state = self._results(shown), shown.state
+        basis = state.fitting, state.values(name for name in (*ASKING, *DRAWING) if name in SETTINGS)
+        question = results and Question("Drawing the figure", basis, lambda _: _preview(results), {}, remembered=4)
+        self.preview.display(
+            self.store.answer("figure", question) or Markup('<p style="height: 420px">The figure is on its way.</p>')
+        )
 
     def _describe(self, shown: Shown) -> None:
-        fit, state = shown.fit, shown.state
+        fit, state, results = shown.fit, shown.state, self._results(shown)
         about = Markup("<b>{}</b>: {} nodes and {}. {}, with {:g}% {} intervals.")
         summary = in_words(state.measure).capitalize(), 100 * state.level, in_words(shown.method)
         self.about.display(about.format(shown.view.data, len(fit.nodes), fit.sample_in_words, *summary))
-        paragraph = methods_paragraph(fit, shown.method, state.level)
-        self.methods.display(Markup("<h3>For your methods section</h3><p>{}</p>").format(paragraph))
+        self.comparison.visible = questions.comparison(shown) is not None
+        subject = (results or Results(shown.in_full)).subject
+        self.table.options = {in_words(name).capitalize(): name for name in table_makers(subject)}
+        self.copy.content = text = methods_text(subject) if results else ""
+        self.methods.display(Markup().join(Markup("<p>{}</p>").format(part) for part in text.split("\n\n")))
         lines = Markup(
             "<h3>The same in Python</h3><pre>{}</pre><p>Go on with <code>fit.to_arviz()</code> or "
             "<code>fit.to_networkx()</code>.</p>"

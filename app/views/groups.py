@@ -1,38 +1,25 @@
 """Do groups differ?"""
 
-from dataclasses import replace
-
 import panel as pn
 from markupsafe import Markup
 from panel.viewable import Viewable
 
-from bueg_core.toolkit.charts import Chart, intervals
-from bueg_core.toolkit.export import counted, in_words, listed
-from bueg_core.toolkit.fitting import Comparison
+from bueg_core.toolkit.export import counted, listed, overall_verdict
 
 from .. import questions
-from ..exports import group_charts
+from ..exports import Results, group_centrality, group_differences, group_networks
 from ..shown import Shown
-from ..state import SUMMARY
+from ..state import NO_COLUMN, SUMMARY
 from ..store import Store
 from .chart_pane import Gallery
 from .controls import following
+from .other_files import OtherFiles
 from .widgets import Text, bullets, button, heading, menu, titled_table, wrapping
 
 WHERE = {"page": "Compare", "section": "Groups"}
-NO_GROUPS = "These data have no column that could hold groups."
-NO_ROWS = "Groups need the participants' rows, which a matrix or a saved fit does not have."
-
-
-def _centralities(shown: Shown, comparison: Comparison, communities: dict[str, object] | None) -> Chart:
-    """Each group's own intervals, by the chosen method."""
-    state = shown.state
-    series = {
-        f"{comparison.by} = {group}": fit.one_centrality(state.measure, shown.method, state.level, communities)
-        for group, fit in comparison.fits.items()
-    }
-    name = in_words(state.measure).capitalize()
-    return intervals.interval_chart(f"{name}, {100 * state.level:g}% {in_words(shown.method)} intervals", name, series)
+NO_GROUPS = "These data have no column that could hold groups. Add each other group's file."
+NO_DATA = "A saved fit has no data to compare. Upload the data first."
+FILES = "File"
 
 
 class Groups(pn.viewable.Viewer):
@@ -57,37 +44,56 @@ class Groups(pn.viewable.Viewer):
             Text(css_classes=["group-tables"]),
         )
         self.gallery, self.central = Gallery(basis=320), Gallery()
+        self.files = OtherFiles(store)
         store.follow(self._find_columns, **WHERE)
         store.follow(self._offer, "by", "without", **WHERE)
-        store.follow(self._draw, *SUMMARY, "by", "without", "comparing", "moved", "answered", **WHERE)
+        store.follow(self._draw, *SUMMARY, "by", "without", "comparing", "moved", "color", "answered", **WHERE)
 
     def __panel__(self) -> Viewable:
         explanation = (
-            "Each group gets its own network under your settings. Differences always allow for bias as span does."
+            "Each group gets its own network under your settings. For the same people twice, give their id the role "
+            '"Person or school" on the Data page.'
         )
-        parts = wrapping(self.by, self.go), self.ticks, self.note, self.summary, self.gallery, self.central, self.tables
+        parts = (
+            wrapping(self.by, self.go),
+            self.ticks,
+            self.files,
+            self.note,
+            self.summary,
+            self.gallery,
+            self.central,
+            self.tables,
+        )
         return pn.Column(heading("Do groups differ?", explanation), *parts, sizing_mode="stretch_width")
 
     def _find_columns(self, shown: Shown) -> None:
-        self._columns = questions.group_columns(shown)
+        self._columns = ({FILES: NO_COLUMN} if shown.state.source.others else {}) | questions.group_columns(shown)
         self.by.disabled = not self._columns
 
     def _offer(self, shown: Shown) -> None:
         by = questions.grouping(shown)
         by = by if by in self._columns else next(iter(self._columns), None)
         self._show_by(options=self._columns, value=self._columns.get(by or ""))
-        groups = questions.groups_of(shown, by) if by else []
+        by_file = self._columns.get(by or "") == NO_COLUMN
+        groups = questions.groups_of(shown, by) if by and not by_file else []
         named = [f"{group.label} ({counted(group.rows, 'row')})" for group in groups]
         self._offered = {name: place for place, name in enumerate(named) if not groups[place].is_too_small}
         ticked = [name for name, place in self._offered.items() if place not in shown.state.without]
         self._show_ticks(options=list(self._offered), value=ticked)  # as a list, since the browser echoes the labels
-        self.go.disabled = len(ticked) < 2
-        notes = []
+        self.go.disabled = len(ticked) < 2 and not by_file
+        notes, source = [], shown.state.source
         if small := [name for name in named if name not in self._offered]:
             notes.append(f"Too small for a network, and left out: {listed(small)}.")
-        if by is None:
-            notes.append(NO_ROWS if shown.state.source.table is None or shown.fit.codebook.n else NO_GROUPS)
-        elif len(ticked) < 2:
+        if source.comparison:
+            notes.append("These are the groups of the saved comparison. The other pages show its largest.")
+        elif by is None:
+            notes.append(NO_DATA if source.table is None else NO_GROUPS)
+        elif by_file and (
+            lacking := [file.name for file in source.others if source.codebook.n and not file.codebook.n]
+        ):
+            notes.append(f"Give the number of participants behind {listed(lacking)}.")
+            self.go.disabled = True
+        elif self.go.disabled:
             notes.append("A comparison needs two ticked groups or more.")
         self.note.display(" ".join(notes))
 
@@ -103,29 +109,26 @@ class Groups(pn.viewable.Viewer):
             for gallery in (self.gallery, self.central):
                 gallery.display([])
             return
-        level = shown.state.level
-        comparison = replace(
-            comparison, fits={group: fit.renamed(shown.names) for group, fit in comparison.fits.items()}
-        )
-        communities = (
-            shown.fit.communities(shown.communities)[comparison.nodes].to_dict() if shown.communities else None
-        )
-        counts = " ".join(
-            f"{row.compared.capitalize()}: {row.flagged} of {row.tested:,} flagged, where chance alone may flag "
-            f"{row.by_chance:g}."
+        level, results = shown.state.level, Results(shown, comparison.renamed(shown.names))
+        comparison = results.comparison
+        communities = results.subject.members_of(comparison.nodes) if shown.communities else None
+        counts = "; ".join(
+            f"{row.compared}, {row.flagged} of {row.tested:,}"
             for row in comparison.summary(level, communities).itertuples()
         )
-        self.summary.display(Markup("<b>{}</b>").format(counts))
-        self.gallery.display(
-            [replace(chart, size=(chart.size[0], chart.size[1] * 4 // 5)) for chart in group_charts(shown, comparison)]
-        )
-        self.central.display([_centralities(shown, comparison, communities)])
+        found = f"Differences at a false discovery rate of {100 * (1 - level):g}%: {counts}."
+        self.summary.display(Markup("<b>{}</b> {}").format(overall_verdict(comparison, level), found))
+        self.gallery.display([*group_networks(results), *group_differences(results)])
+        self.central.display([group_centrality(results)])
         differing = {"Edges": comparison.edges(level), "Centralities": comparison.centrality(level, communities)}
-        tables = [
-            titled_table(f"{name} that differ", table.query("differs").drop(columns="differs"))
-            for name, table in differing.items()
-        ]
+        tables = {
+            "The groups": comparison.describe(level),
+            "Do the networks differ at all?": comparison.overall(),
+            "Total strength": comparison.total_strength(level),
+            **{
+                f"{name} that differ": table.query("differs").drop(columns="differs")
+                for name, table in differing.items()
+            },
+        }
         notices = Markup("<h3>Notices</h3>") + bullets(comparison.notices or ["None."])
-        self.tables.display(
-            Markup().join([titled_table("Total strength", comparison.total_strength(level)), *tables, notices])
-        )
+        self.tables.display(Markup().join([*(titled_table(name, table) for name, table in tables.items()), notices]))

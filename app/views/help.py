@@ -77,5 +77,11 @@ def help_page(store: Store) -> Text:
         "<h2>Priors and sampling</h2>{}<h2>The paper</h2><p>{}</p>"
     )
     return Text(
-        page.format(_defined(CAUTIONS), bullets(STEPS), _defined(TERMS), _defined(SAMPLING), REFERENCES["Jongerling"])
+        page.format(
+            _defined(CAUTIONS),
+            bullets(STEPS),
+            _defined(TERMS),
+            _defined(SAMPLING),
+            REFERENCES["Jongerling et al., 2023"],
+        )
     )

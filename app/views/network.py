@@ -11,7 +11,7 @@ from bokeh.models import CustomJS, Plot
 from markupsafe import Markup
 from panel.viewable import Viewable
 
-from bueg_core.toolkit.charts import Chart, Layer, networks
+from bueg_core.toolkit.charts import Chart, Layer, drawing, legend_html
 from bueg_core.toolkit.export import in_words
 
 from ..answering import answering
@@ -27,6 +27,7 @@ from .widgets import Text, button, wrapping
 MOST_NAMES = 60  # beyond this many nodes, only the most central are named, and hovering names the rest
 REACH = 12  # pixels within which a tap hits an edge
 SLACK = 3  # and within which it counts as on the edge itself
+SIDE = 470  # pixels, about the pane's on a laptop
 ZOOM, CLOSEST = 1.5, 12
 DRAGGING = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 DRAWING = (*SUMMARY, "color", "rings", "undecided", "moved")
@@ -111,6 +112,7 @@ class NetworkPane(pn.viewable.Viewer):
         self.readout = Text(
             size=12.5, margin=(0, 8, 2, 8), css_classes=["selected"], min_height=36, styles={"flex": "none"}
         )
+        self.key = Text(size=12.5, css_classes=["item-key"])
         self.pane = ChartPane(
             "pane-network",
             wrapping(control(store, "color", width=128), *zooming, self.put_back),
@@ -126,7 +128,13 @@ class NetworkPane(pn.viewable.Viewer):
         return self.pane.card
 
     def _draw(self, shown: Shown) -> None:
-        self._drawn = _decluttered(network_chart(shown))
+        self._drawn = _decluttered(network_chart(shown, SIDE))
+        key = Markup(legend_html(self._drawn.items))
+        self.key.display(
+            Markup("<h3>The nodes' labels</h3>{}").format(key)
+            if any(item.mark == "text" for item in self._drawn.items)
+            else ""
+        )
         self.put_back.visible = bool(shown.state.moved)
 
     def _mark(self, shown: Shown) -> None:
@@ -134,8 +142,9 @@ class NetworkPane(pn.viewable.Viewer):
         fit, selection = shown.fit, shown.selection
         chosen = [fit.node_index(node) for node in selection]
         joined = len(selection) == 2 and fit.selection.kept[fit.edge_index(*selection)]
-        chart = networks.with_focus(self._drawn, chosen[0]) if shown.state.focus else self._drawn
-        self.pane.display(networks.with_selection(chart, chosen, joined))
+        chart = drawing.with_focus(self._drawn, chosen[0]) if shown.state.focus else self._drawn
+        communities = [item for item in chart.items if item.mark == "dot"]
+        self.pane.display(drawing.with_selection(replace(chart, legend=chart.legend + communities), chosen, joined))
         self.readout.display(readout(shown))
 
     def _tap(self, x: float, y: float, figure: Plot) -> None:

@@ -6,6 +6,8 @@ from typing import Any, ClassVar
 import panel as pn
 import param
 
+from bueg_core.toolkit.export import COPYING
+
 from ..answering import answering
 
 PART = 4_000_000  # bytes, well below the limit on one message
@@ -108,3 +110,22 @@ class Download(pn.custom.JSComponent):
     def _send(self, name: str, content: bytes) -> None:
         for start in range(0, len(content), PART):
             self._send_msg({"name": name, "data": content[start : start + PART], "last": start + PART >= len(content)})
+
+
+class Copy(pn.custom.JSComponent):
+    """Puts `content` on the clipboard."""
+
+    text = param.String()
+    content = param.String()
+
+    _stylesheets: ClassVar[list[str]] = [BUTTON]
+    _esm = (
+        COPYING
+        + """
+    export function render({ model }) {
+      const button = Object.assign(document.createElement("button"), { textContent: model.text });
+      button.onclick = () => copyText(model.content, button);
+      return button;
+    }
+    """
+    )

@@ -1,7 +1,6 @@
 """Fit a given network like a structural equation model: Σ = Δ(I − Ω)⁻¹Δ with all other edges fixed at 0."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import TypeAlias, Unpack
 
 import numpy as np
@@ -11,47 +10,71 @@ from .. import defaults
 from ..compute.arrays import Booleans, Floats
 from ..compute.triangle import as_edges, as_matrix, edge_count
 from ..data.check import Data
+from ..data.codebook import POLYCHORIC
 from ..data.correlations import check_positive_definite
 from ..data.errors import DataError
 from ..data.options import Reading
+from ..data.sample import Sample
 from ..data.table import Cells, Names, check_known
 from ..models.gaussian.precision import partial_correlations
+from ..models.gaussian.sandwich import USUAL_COARSENESS, polychoric_ratios
 from ..networks.summaries import Normal
-from ..notice import Notice
-from ..results.network import Network
-from ..results.tables import network_table, pair_columns, read_network
-from .glasso import GlassoFit, classical_sample, effective_rows
+from ..results.graph import Graph
+from ..results.tables import pair_columns, read_network
+from .correlating import classical_sample, effective_rows
+from .point import PointNetwork
+from .polychoric import coarseness
 from .solver import maximum_likelihood, misfit
 
 MOST_FREE_EDGES = 5000
+INDICES = ("chi_square", "df", "p_value", "rmsea", "cfi", "bic")
 
-Edges: TypeAlias = Network | GlassoFit | pd.DataFrame | np.ndarray | Iterable[Sequence[str]]
+Edges: TypeAlias = Graph | pd.DataFrame | np.ndarray | Iterable[Sequence[str]]
 
 
-@dataclass(frozen=True, eq=False)
-class ConfirmatoryFit:
+class ConfirmatoryFit(PointNetwork):
     """`df` is the number of edges fixed at 0. The likelihood is that of the standardised columns."""
 
-    nodes: list[str]
-    n: int
-    chi_square: float
-    df: int
-    p_value: float
-    rmsea: float
-    cfi: float
-    bic: float
-    notices: list[Notice]
-    weights: Floats = field(repr=False)
-    errors: Floats = field(repr=False)
+    def __init__(self, sample: Sample, free: Booleans, n: int) -> None:
+        from scipy.special import chdtrc
 
-    def network(self) -> pd.DataFrame:
-        return network_table(self.weights, self.nodes)
+        nodes, count, correlations = len(free), int(free.sum()) // 2, sample.correlations
+        precision = maximum_likelihood(correlations, free)
+        super().__init__(sample, partial_correlations(precision))
+        deviance, log_det = float(misfit(precision, correlations)), np.linalg.slogdet(correlations)[1]
+        self.chi_square = max(float(n * (deviance - log_det - nodes)), 0.0)
+        self.df = df = edge_count(nodes) - count
+        excess = max(self.chi_square - df, 0.0) if df else 0.0
+        self.p_value = float(chdtrc(df, self.chi_square)) if df else np.nan
+        self.rmsea = (excess / (df * n)) ** 0.5 if df else 0.0
+        self.cfi = float(1 - excess / max(-n * log_det - edge_count(nodes), excess)) if excess else 1.0
+        self.bic = float(n * (deviance + nodes * np.log(2 * np.pi)) + (count + nodes) * np.log(n))
+        self.errors = _standard_errors(precision, free, n)
+
+    @property
+    def rule_in_words(self) -> str:
+        return "left free in the confirmatory model"
 
     def edges(self, level: float = defaults.LEVEL) -> pd.DataFrame:
         """The free edges, with standard errors and Wald intervals."""
         estimate, lower, upper = Normal(self.weights, self.errors).interval(level)
         columns = {"estimate": estimate, "se": self.errors, "lower": lower, "upper": upper}
         return pd.DataFrame(pair_columns(self.nodes) | columns)[self.errors > 0].reset_index(drop=True)
+
+    def indices(self) -> pd.DataFrame:
+        """The test and the fit indices, in one row."""
+        return pd.DataFrame([{name: getattr(self, name) for name in INDICES}])
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}\n{self.indices().to_string(index=False)}"
+
+
+def _worth(sample: Sample) -> int:
+    """The independent normal rows that would give as exact correlations."""
+    if sample.codebook.kind != POLYCHORIC:
+        return effective_rows(sample)
+    noise = USUAL_COARSENESS if sample.values is None else coarseness(sample.values)
+    return round(effective_rows(sample) / polychoric_ratios(sample.correlations, sample.n, noise)[0].mean())
 
 
 def _free_edges(edges: Edges, nodes: list[str]) -> Booleans:
@@ -100,38 +123,22 @@ def confirm(
     missing: str = "drop",
     missing_values: Cells | None = None,
     levels: Cells | None = None,
+    correlation: str | None = None,
     **reading: Unpack[Reading],
 ) -> ConfirmatoryFit:
     """Maximum likelihood with only `edges` free: pairs of nodes, a matrix, or a fit whose kept edges to take.
 
     The test is valid only for edges chosen without these data. `missing` is "drop" or "pairwise", and the other options
-    are those of `estimate`.
+    are those of `ebic_glasso`. For polychoric correlations, the rows count for fewer.
     """
-    from scipy.special import chdtrc
-
-    sample = classical_sample(data, missing, columns=columns, missing_values=missing_values, levels=levels, **reading)
-    nodes, n, correlations = len(sample.nodes), effective_rows(sample), sample.correlations
+    sample = classical_sample(
+        data, missing, correlation, columns=columns, missing_values=missing_values, levels=levels, **reading
+    )
+    nodes, n, correlations = len(sample.nodes), _worth(sample), sample.correlations
     if n <= nodes:
         raise DataError(f"A confirmatory fit needs more rows than nodes, and there are {n} for {nodes}.")
     check_positive_definite(sample.nodes, correlations)
     free = _free_edges(edges, sample.nodes)
-    count, pairs = int(free.sum()) // 2, edge_count(nodes)
-    if count > MOST_FREE_EDGES:
+    if (count := int(free.sum()) // 2) > MOST_FREE_EDGES:
         raise DataError(f"The limit is {MOST_FREE_EDGES:,} free edges, and there are {count:,}.")
-    precision = maximum_likelihood(correlations, free)
-    deviance, log_det = float(misfit(precision, correlations)), np.linalg.slogdet(correlations)[1]
-    chi_square, df = max(float(n * (deviance - log_det - nodes)), 0.0), pairs - count
-    excess = max(chi_square - df, 0.0) if df else 0.0
-    return ConfirmatoryFit(
-        nodes=sample.nodes,
-        n=sample.n,
-        chi_square=chi_square,
-        df=df,
-        p_value=float(chdtrc(df, chi_square)) if df else np.nan,
-        rmsea=(excess / (df * n)) ** 0.5 if df else 0.0,
-        cfi=float(1 - excess / max(-n * log_det - pairs, excess)) if excess else 1.0,
-        bic=float(n * (deviance + nodes * np.log(2 * np.pi)) + (count + nodes) * np.log(n)),
-        notices=sample.notices,
-        weights=partial_correlations(precision) + 0.0,
-        errors=_standard_errors(precision, free, n),
-    )
+    return ConfirmatoryFit(sample, free, n)

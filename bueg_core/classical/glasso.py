@@ -1,6 +1,5 @@
 """EBICglasso, as qgraph runs it."""
 
-from dataclasses import dataclass, field
 from typing import Unpack
 
 import numpy as np
@@ -10,15 +9,14 @@ from .. import defaults
 from ..compute.arrays import Floats
 from ..compute.lanes import LANES
 from ..compute.triangle import as_edges
-from ..data.check import Data, prepare
-from ..data.errors import DataError
-from ..data.options import Options, Reading
+from ..data.check import Data
+from ..data.options import Reading
 from ..data.sample import Sample
 from ..data.table import Cells, Names
-from ..models.gaussian.nesting import design_effects
 from ..models.gaussian.precision import partial_correlations
-from ..notice import Notice
-from ..results.tables import network_table, node_centrality, pair_columns
+from ..results.tables import pair_columns
+from .correlating import classical_sample, effective_rows
+from .point import PointNetwork
 from .solver import maximum_likelihood, misfit, penalised_precisions
 
 PENALTY_SHARES = np.geomspace(1, 0.01, 100)
@@ -52,53 +50,28 @@ def glasso_edges(correlations: Floats, n: int) -> Floats:
     return partial_correlations(select_precision(correlations, n)[0])
 
 
-def classical_sample(data: Data, missing: str, **options: Unpack[Options]) -> Sample:
-    sample = prepare(data, missing, "pairwise", **options)
-    if np.linalg.eigvalsh(sample.correlations)[0] < -1e-8:
-        raise DataError(
-            "So many answers are missing that the pairwise correlations contradict each other. "
-            'Use missing="drop", or `estimate`, which imputes them.'
-        )
-    return sample
-
-
-def effective_rows(sample: Sample) -> int:
-    """As many independent rows without covariates would be worth the same."""
-    design_effect = 1.0 if sample.units is None else max(design_effects(sample)[0].mean(), 1.0)
-    return round(sample.free_rows / design_effect)
-
-
 def check_gamma(gamma: float) -> None:
     if not gamma >= 0:
         raise ValueError(f"gamma must be 0 or more, not {gamma!r}.")
 
 
-@dataclass(frozen=True, eq=False)
-class GlassoFit:
+class GlassoFit(PointNetwork):
     """A graphical lasso network. It has no intervals; `bootstrap` gives some."""
 
-    nodes: list[str]
-    n: int
-    penalty: float
-    weights: Floats = field(repr=False)
-    notices: list[Notice]
+    def __init__(self, sample: Sample, gamma: float = defaults.GAMMA, refit: bool = False) -> None:
+        check_gamma(gamma)
+        precision, self.penalty = select_precision(sample.correlations, effective_rows(sample), gamma)
+        if refit:
+            precision = maximum_likelihood(sample.correlations, precision != 0)
+        super().__init__(sample, partial_correlations(precision))
+        self.gamma, self.refit = gamma, refit
 
-    def network(self) -> pd.DataFrame:
-        return network_table(self.weights, self.nodes)
+    @property
+    def rule_in_words(self) -> str:
+        return f"EBICglasso, γ = {self.gamma:g}"
 
-    def edges(self) -> pd.DataFrame:
+    def edges(self, level: float = defaults.LEVEL) -> pd.DataFrame:
         return pd.DataFrame(pair_columns(self.nodes) | {"estimate": self.weights, "kept": self.weights != 0})
-
-    def centrality(self) -> pd.DataFrame:
-        return node_centrality(self.network()).reset_index().melt("node", var_name="measure", value_name="estimate")
-
-
-def glasso_fit(sample: Sample, gamma: float = defaults.GAMMA, refit: bool = False) -> GlassoFit:
-    check_gamma(gamma)
-    precision, penalty = select_precision(sample.correlations, effective_rows(sample), gamma)
-    if refit:
-        precision = maximum_likelihood(sample.correlations, precision != 0)
-    return GlassoFit(sample.nodes, sample.n, penalty, partial_correlations(precision) + 0.0, sample.notices)
 
 
 def ebic_glasso(
@@ -109,12 +82,16 @@ def ebic_glasso(
     missing: str = defaults.CLASSICAL_MISSING,
     missing_values: Cells | None = None,
     levels: Cells | None = None,
+    correlation: str | None = None,
     **reading: Unpack[Reading],
 ) -> GlassoFit:
     """The graphical lasso whose penalty, of 100, has the lowest extended BIC.
 
     A larger `gamma` gives a sparser network. `refit` estimates the chosen edges again without the penalty. `missing` is
-    "pairwise" or "drop", and the other options are those of `estimate`.
+    "pairwise" or "drop", and `correlation` is "pearson", "spearman" or "polychoric". The other options
+    are those of `estimate`.
     """
-    sample = classical_sample(data, missing, columns=columns, missing_values=missing_values, levels=levels, **reading)
-    return glasso_fit(sample, gamma, refit)
+    sample = classical_sample(
+        data, missing, correlation, columns=columns, missing_values=missing_values, levels=levels, **reading
+    )
+    return GlassoFit(sample, gamma, refit)

@@ -36,6 +36,7 @@ def examine(data: Data, **options: Unpack[Options]) -> Examined:
     if isinstance(data, Correlations):
         options["n"] = data.n
         options["diagonal"] = data.diagonal or options.get("diagonal")
+        options["kind"] = data.kind or options.get("kind")
     table = as_table(data.matrix if isinstance(data, Correlations) else data)
     printed = _printed(table)
     names = printed.names if printed else list(table.columns)
@@ -50,6 +51,10 @@ def examine(data: Data, **options: Unpack[Options]) -> Examined:
             f"A number of participants goes with a correlation or covariance matrix, and this table of {len(table):,} "
             f"rows and {table.shape[1]:,} columns is none. A matrix is square, has the same two triangles or only one, "
             f"and has {MAX_NODES} nodes at most."
+        )
+    if given.kind is not None:
+        raise DataError(
+            "The kind of correlation describes a matrix, and these are rows. Treat them as ordinal instead."
         )
     return examine_rows(table.loc[:, ~table.columns.duplicated()] if table.columns.has_duplicates else table, given)
 
@@ -76,6 +81,7 @@ def check(data: Data, **options: Unpack[Options]) -> Codebook:
         ignore: Kinds of doubt not to raise: "zeros", "copies", "summaries", "repeats", "derived" or "thousands".
         n: The number of participants, if the data are a matrix.
         diagonal: What a matrix's diagonal holds, if not 1: "variances", "sds" or "reliabilities".
+        kind: A matrix's correlations: "pearson", "spearman" or "polychoric".
     """
     return examine(data, **options).codebook
 

@@ -19,6 +19,7 @@ from .files.writing import write_atomically
 
 EVERY_VALUE = "every value"  # in `keep_values`, where no value of the column is to be doubted
 DIAGONALS = ("variances", "sds", "reliabilities")
+PEARSON, SPEARMAN, POLYCHORIC = KINDS = ("pearson", "spearman", "polychoric")  # of correlation
 DROPPABLE_ROWS = ("zeros", "copies")
 IGNORABLE = ("zeros", "copies", "summaries", "repeats", "derived", "thousands")
 TABLE_COLUMNS = ["column", "role", "reason", "scale", "missing_values", "community", "description"]
@@ -77,6 +78,7 @@ class Codebook:
     ignore: tuple[str, ...] = ()  # kinds of doubt
     n: int | None = None  # the participants behind a matrix
     diagonal: str | None = None
+    kind: str | None = None  # of a matrix's correlations
     doubts: tuple[Doubt, ...] = field(default=(), compare=False)
     notices: tuple[Notice, ...] = field(default=(), compare=False)
     offers: tuple[Doubt, ...] = field(default=(), compare=False)  # which need no answer

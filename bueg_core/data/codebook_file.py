@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from ..wording import quoted
 from .cells import Cell, plain, plain_cells
-from .codebook import DIAGONALS, DROPPABLE_ROWS, IGNORABLE, Codebook, Entry, Role
+from .codebook import DIAGONALS, DROPPABLE_ROWS, IGNORABLE, KINDS, Codebook, Entry, Role
 from .errors import DataError, refusing
 from .table import as_list, check_known
 
@@ -96,6 +96,7 @@ BOOK_READERS: dict[str, Callable[[Any], Any]] = {
     "ignore": partial(some_of, known=IGNORABLE, what="kind of doubt"),
     "n": participants,
     "diagonal": partial(one_of, known=DIAGONALS, what="kind of diagonal"),
+    "kind": partial(one_of, known=KINDS, what="kind of correlation"),
 }
 
 

@@ -33,12 +33,14 @@ WEIGHTS = (
 class Correlations:
     """A correlation or covariance matrix of `n` participants. One triangle is enough, and stars are ignored.
 
-    `diagonal` says what a diagonal other than 1 holds: "variances", "sds" or "reliabilities".
+    `diagonal` says what a diagonal other than 1 holds: "variances", "sds" or "reliabilities". `kind` is
+    "pearson", "spearman" or "polychoric". Polychoric correlations are less exact, so they get wider intervals.
     """
 
     matrix: pd.DataFrame | np.ndarray
     n: int
     diagonal: str | None = None
+    kind: str | None = None
 
     def __post_init__(self) -> None:
         participants(self.n)

@@ -9,7 +9,7 @@ from ..compute.arrays import Floats
 from ..notice import Notice, Topic
 from ..wording import quoted
 from . import remarks, roles
-from .codebook import Codebook, Role
+from .codebook import PEARSON, POLYCHORIC, Codebook, Role
 from .correlations import Printed, as_correlations, check_positive_definite, has_unclear_diagonal, whole_matrix
 from .dependence import check_dependence
 from .doubts import Choice, Doubt
@@ -19,6 +19,17 @@ from .questions import node_count
 from .sample import Sample
 
 DIAGONAL_CHOICES = {"reliabilities": "Reliabilities", "sds": "Standard deviations", "variances": "Variances"}
+KIND_OFFER = Doubt(
+    "kind",
+    "Are these Pearson or polychoric correlations? Polychoric ones are less exact, and need wider intervals.",
+    (),
+    (Choice("Pearson", {"kind": PEARSON}), Choice("Polychoric", {"kind": POLYCHORIC})),
+)
+UNKNOWN_KIND = Notice(
+    Topic.SOURCE,
+    "The matrix is taken as Pearson correlations of normal answers. If they are polychoric, give that as their kind, "
+    "or the intervals are too narrow.",
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +46,7 @@ class Matrix:
         places = [list(book.columns).index(name) for name in names]
         matrix = as_correlations(names, self.values[np.ix_(places, places)], book.diagonal or "variances")
         check_positive_definite(names, matrix)
-        notices = [*book.notices, *check_dependence(names, matrix, book.n)]
+        notices = [*book.notices, *([] if book.kind else [UNKNOWN_KIND]), *check_dependence(names, matrix, book.n)]
         return Sample(names, book.n, None, matrix, notices, book)
 
 
@@ -89,5 +100,5 @@ def examine_matrix(table: pd.DataFrame, printed: Printed, given: Codebook) -> Ma
     if printed.extras:
         said.append(f"Left out {quoted(printed.extras)}, outside the matrix.")
     notices = remarks.of_source(table) + [Notice(Topic.SOURCE, text) for text in said] + remarks.left_out(book)
-    book = roles.closed(book, doubts, notices)
+    book = roles.closed(book, doubts, notices, [] if book.kind else [KIND_OFFER])
     return Matrix(book if 2 <= len(book.items) <= MAX_NODES else replace(book, doubts=(node_count(book),)), values)

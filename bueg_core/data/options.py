@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..wording import quoted
 from .choosing import expand
-from .codebook import DIAGONALS, DROPPABLE_ROWS, EVERY_VALUE, IGNORABLE, Codebook, Role
+from .codebook import DIAGONALS, DROPPABLE_ROWS, EVERY_VALUE, IGNORABLE, KINDS, Codebook, Role
 from .codebook_file import AnyCodebook, as_codebook, one_of, participants, some_of
 from .errors import DataError
 from .table import Cells, Names, as_list, as_names, by_column, check_distinct
@@ -30,6 +30,7 @@ class Reading(TypedDict, total=False):
     ignore: Names | None
     n: int | None
     diagonal: str | None
+    kind: str | None
     communities: GivenCommunities | None
 
 
@@ -128,11 +129,12 @@ def codebook_for(names: list[str], **options: Unpack[Options]) -> Codebook:
         book = _with_fields(book, {name: {"community": str(label)} for name, label in labels.items()})
     dropped = some_of(options.get("drop_rows") or (), DROPPABLE_ROWS, "kind of row")
     ignored = some_of(options.get("ignore") or (), IGNORABLE, "kind of doubt")
-    n, diagonal = options.get("n"), options.get("diagonal")
+    n, diagonal, kind = options.get("n"), options.get("diagonal"), options.get("kind")
     return replace(
         book,
         drop_rows=tuple(dict.fromkeys(book.drop_rows + dropped)),
         ignore=tuple(dict.fromkeys(book.ignore + ignored)),
         n=book.n if n is None else participants(n),
         diagonal=book.diagonal if diagonal is None else one_of(diagonal, DIAGONALS, "kind of diagonal"),
+        kind=book.kind if kind is None else one_of(kind, KINDS, "kind of correlation"),
     )

@@ -154,7 +154,8 @@ def sample_of_rows(rows: Rows, missing: str, among: Booleans | None = None) -> S
     design = _design(rows, covariates, chosen, notices) if covariates else None
     correlations, shared = pairwise_correlations(values if design is None else _residuals(names, values, design))
     notices += check_overlap(names, shared, len(values))
-    sample = Sample(names, len(values), values, correlations, notices, book, design, _units(rows, chosen, notices))
+    units = _units(rows, chosen, notices)
+    sample = Sample(names, len(values), values, correlations, notices, book, design, units, chosen)
     if shared.min() == len(values):
         check_dependence(names, correlations, sample.free_rows)
     return sample

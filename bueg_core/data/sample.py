@@ -17,7 +17,7 @@ class Sample:
     `values` has a row a participant, on the answers' own scale, with NaN for a missing answer. It is None when only
     a correlation matrix was given. `correlations` is pairwise where answers are missing, and is that of what the
     covariates leave. `design` has the covariates as uncorrelated columns of mean 0 and variance 1. `units` numbers
-    each row's person or school from 0.
+    each row's person or school from 0, and `rows` has their places in the table.
     """
 
     nodes: list[str]
@@ -28,6 +28,7 @@ class Sample:
     codebook: Codebook = field(default_factory=Codebook)
     design: Floats | None = None
     units: Integers | None = None
+    rows: Integers | None = None
 
     @cached_property
     def missing_cells(self) -> int:

@@ -89,24 +89,26 @@ def edge_differences(posterior: Posterior, chosen: Integers, level: float, absol
     return Difference(*_within(own, pairs), p_greater)
 
 
-def _sorted_difference(first: Floats, second: Floats) -> Floats:
+def _sorted_difference(first: Floats, second: Floats, narrowing: float) -> Floats:
+    """The draws are those of independent groups. `narrowing` draws them in where the groups err together."""
     count = min(first.shape[1], second.shape[1])
-    return np.sort(_thinned(first[:, :count], len(first)) - _thinned(second[:, :count], len(first)))
-
-
-def edges_between(first: Posterior, second: Posterior, level: float) -> Interval:
-    """Each edge in one group minus the same edge in an independent one."""
-    drawn = equal_tailed(_sorted_difference(first.edges, second.edges), level)
-    a, b = first.unshrunk, second.unshrunk
-    unshrunk = Normal(a.centre - b.centre, np.hypot(a.error, b.error)).interval(level)
-    return drawn._replace(estimate=first.description.mean - second.description.mean).taking_in(unshrunk)
+    ordered = np.sort(_thinned(first[:, :count], len(first)) - _thinned(second[:, :count], len(first)))
+    middle = ordered[:, ordered.shape[1] // 2, None]
+    return middle + narrowing * (ordered - middle)
 
 
 def measure_between(
-    first: Posterior, second: Posterior, measure: str, level: float, communities: Integers | None
+    first: Posterior,
+    second: Posterior,
+    measure: str,
+    level: float,
+    communities: Integers | None,
+    narrowing: float = 1.0,
 ) -> Interval:
     """Groups of unequal size are biased unequally, which shows as a difference between their gaps."""
-    ordered = _sorted_difference(first.measure_draws(measure, communities), second.measure_draws(measure, communities))
+    ordered = _sorted_difference(
+        first.measure_draws(measure, communities), second.measure_draws(measure, communities), narrowing
+    )
     gaps = anchor_gaps(first, measure, communities).minus(anchor_gaps(second, measure, communities))
     _, lower, upper = spanned(ordered, gaps, level)
     a, b = (span(group, measure, level, communities) for group in (first, second))
@@ -119,8 +121,17 @@ def _total_strength(posterior: Posterior) -> tuple[Floats, Gaps]:
     return draws, Gaps(*(gap.sum(keepdims=True) / 2 for gap in anchor_gaps(posterior, "strength", None)))
 
 
-def total_strength_between(first: Posterior, second: Posterior, level: float) -> Interval:
+def total_strength(posterior: Posterior, level: float) -> Interval:
+    draws, gaps = _total_strength(posterior)
+    _, lower, upper = spanned(np.sort(draws), gaps, level)
+    estimate = span(posterior, "strength", level, None).estimate.sum(keepdims=True) / 2
+    return Interval(estimate, lower, upper).holding(estimate)
+
+
+def total_strength_between(first: Posterior, second: Posterior, level: float, narrowing: float = 1.0) -> Interval:
     first_draws, first_gaps = _total_strength(first)
     second_draws, second_gaps = _total_strength(second)
-    found = spanned(_sorted_difference(first_draws, second_draws), first_gaps.minus(second_gaps), level)
-    return found.holding(found.estimate)
+    ordered = _sorted_difference(first_draws, second_draws, narrowing)
+    _, lower, upper = spanned(ordered, first_gaps.minus(second_gaps), level)
+    estimate = total_strength(first, level).estimate - total_strength(second, level).estimate
+    return Interval(estimate, lower, upper).holding(estimate)

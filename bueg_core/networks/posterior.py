@@ -150,6 +150,12 @@ class Posterior:
         return Normal(self.description.mean, self.description.sd)
 
     @cached_property
+    def fisher_edges(self) -> Normal:
+        """Each edge's Fisher transform, for tests, with as little of the prior in it as the data allow."""
+        centre, error = self.unshrunk
+        return Normal(np.arctanh(centre), error / (1 - centre**2))
+
+    @cached_property
     def rivals(self) -> Floats:
         """Edges × networks of another shape than the prior favours, which the data allow too."""
         return self.description.mean[:, None]

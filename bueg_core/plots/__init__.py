@@ -1,17 +1,24 @@
-"""Plots of results. Each returns a HoloViews object; `save` writes it as SVG, PDF or PNG."""
+"""Plots of results. Each returns a HoloViews object; `save` writes it as PDF, SVG, PNG, TIFF or EPS."""
 
 from typing import Any
 
 __all__ = [
+    "centralities",
     "centrality",
     "coverage",
     "difference_network",
+    "difference_networks",
     "differences",
     "edge_density",
     "edge_differences",
+    "edges",
+    "evidence",
+    "group_centrality",
     "group_networks",
     "hyperprior",
+    "layout",
     "network",
+    "networks",
     "node_edges",
     "predictability",
     "ranks",
@@ -19,6 +26,7 @@ __all__ = [
     "sensitivity_edges",
     "sensitivity_ranks",
     "shift_demo",
+    "stability",
     "trace",
     "widths",
 ]

@@ -1,8 +1,10 @@
-"""A figure as plain data. `interactive` draws it on screen and `static` draws it for print."""
+"""A figure as plain data. `elements` makes a HoloViews object of it, and `live` keeps one up to date on a page."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
@@ -13,11 +15,25 @@ from numpy.typing import ArrayLike
 BLUE, RED, GREEN, ORANGE, PINK, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
 INK, GREY, PALE, WHITE, HIGHLIGHT = "#22272E", "#7A828C", "#E3E6EA", "#FFFFFF", "#F0E442"
 SERIES = (BLUE, RED, GREEN, ORANGE, PINK, SKY, INK, GREY)
+# Paul Tol's light colours, on which black text can be read.
+COMMUNITY_COLOURS: tuple[str, ...] = (
+    "#77AADD",
+    "#EE8866",
+    "#EEDD88",
+    "#FFAABB",
+    "#44BB99",
+    "#99DDFF",
+    "#BBCC33",
+    "#DDDDDD",
+    "#AAAA00",
+)
+COMMUNITY_COLOURS += ("#C3A6E0", "#C9A27E", "#B5EAD7", "#FFC04D", "#E08FD0")  # and others as light
 
 LONGEST_NAME = 60
 BRIEF = 20
 EDGE_MARK = " – "
 NUMBERED = re.compile(r"(\d+)\. ")
+IN_BRACKETS = re.compile(r".{10,} \[(.+)\]")
 DASH = (3, 3)  # pixels on and off
 
 
@@ -30,6 +46,10 @@ class Layer:
 
     def __len__(self) -> int:
         return len(self.data["color"])
+
+    def only(self, chosen: np.ndarray) -> "Layer":
+        """The marks where `chosen` is true."""
+        return Layer(self.kind, {name: list(compress(column, chosen)) for name, column in self.data.items()})
 
     def same_as(self, other: "Layer") -> bool:
         return len(self) == len(other) and all(
@@ -129,11 +149,18 @@ def areas(xs: Iterable[np.ndarray], ys: Iterable[np.ndarray], color: ArrayLike =
     return _layer("areas", xs=closed_x, ys=[np.concatenate([[0], y, [0]]) for y in ys], color=color, alpha=alpha)
 
 
-def rings(x: ArrayLike, y: ArrayLike, size: ArrayLike, share: ArrayLike, color: ArrayLike = INK) -> Layer:
+def bands(
+    xs: Iterable[np.ndarray], lower: Iterable[np.ndarray], upper: Iterable[np.ndarray], color: ArrayLike
+) -> Layer:
+    """The space between two curves."""
+    ys = [np.concatenate([low, high[::-1]]) for low, high in zip(lower, upper, strict=True)]
+    return _layer("areas", xs=[np.concatenate([x, x[::-1]]) for x in xs], ys=ys, color=color, alpha=0.13)
+
+
+def rings(x: ArrayLike, y: ArrayLike, size: ArrayLike, share: ArrayLike, width: float = 3.5) -> Layer:
     """Arcs around points of this size, clockwise from the top."""
-    return _layer(
-        "rings", x=x, y=y, radius=np.asarray(size) / 2 + 2.5, end=np.pi / 2 - 2 * np.pi * np.asarray(share), color=color
-    )
+    radius, end = np.asarray(size) / 2 + width / 2 + 0.5, np.pi / 2 - 2 * np.pi * np.asarray(share)
+    return _layer("rings", x=x, y=y, radius=radius, end=end, color=INK, width=width)
 
 
 def _tip(tip: ArrayLike | None) -> dict[str, ArrayLike]:
@@ -174,6 +201,8 @@ class Chart:
     legend: list[Key] = field(default_factory=list)
     size: tuple[int, int] = (560, 320)
     rows: list[str] = field(default_factory=list)  # the nodes along an axis, by their full names
+    items: list[Key] = field(default_factory=list)  # what the nodes' labels and colours stand for
+    is_drawing: bool = False  # a network, which keeps its shape and scales as a whole
 
 
 def covering(*values: ArrayLike, label: str = "", margin: float = 0.05) -> Axis:
@@ -182,6 +211,17 @@ def covering(*values: ArrayLike, label: str = "", margin: float = 0.05) -> Axis:
     low, high = float(np.nanmin(flat)), float(np.nanmax(flat))
     room = margin * (high - low) or 0.1
     return Axis(low - room, high + room, label)
+
+
+def text_width(text: str, font: float) -> float:
+    """About its pixels."""
+
+    def ems(letter: str) -> float:
+        if unicodedata.east_asian_width(letter) == "W":
+            return 1.0
+        return 0.28 if letter in " .,:;'()fijlrtI" else 0.84 if letter in "mwMW" else 0.7 if letter.isupper() else 0.56
+
+    return font * sum(map(ems, text))
 
 
 def shortened(name: str, most: int = LONGEST_NAME) -> str:
@@ -193,13 +233,18 @@ def shortened(name: str, most: int = LONGEST_NAME) -> str:
     return f"{name[: most - 1]}…" if NUMBERED.match(name) else f"{name[: most - most // 2 - 1]}…{name[-(most // 2) :]}"
 
 
+def own_parts(names: Sequence[str], longest: int = BRIEF) -> list[str]:
+    """Long names without the words that they all begin with, or without the question before an item in brackets."""
+    long = [name for name in names if len(name) > longest]
+    shared = re.sub(r"[^\W_]+$", "", commonprefix(long)) if len(long) > 1 else ""  # noqa: RUF071 (these are no paths)
+    own = [match[1] if (match := IN_BRACKETS.fullmatch(name)) else name.removeprefix(shared).strip() for name in names]
+    return own if long and all(own) and len(set(own)) == len(own) else list(names)
+
+
 def brief_names(names: Sequence[str]) -> list[str]:
-    """For a screen. Long names lose the words that all begin with, and if that is not enough, are numbered and cut."""
-    if max(map(len, names)) <= BRIEF:
-        return list(names)
-    shared = re.sub(r"[^\W_]+$", "", commonprefix(list(names)))  # noqa: RUF071 (these are no paths)
-    own = [name.removeprefix(shared).strip(" []") for name in names]
-    if all(0 < len(name) <= BRIEF for name in own) and len(set(own)) == len(own):
+    """For a screen. Names whose own parts are still long are numbered and cut."""
+    own = own_parts(names)
+    if max(map(len, own)) <= BRIEF or all(NUMBERED.match(name) and len(name) <= BRIEF + 4 for name in own):
         return own
     return [shortened(f"{number}. {name.replace(EDGE_MARK, ' ')}", BRIEF + 4) for number, name in enumerate(own, 1)]
 

@@ -1,12 +1,15 @@
-"""Charts that test a result: other priors, and simulated coverage."""
+"""Charts that test a result: other priors, fewer rows, and simulated coverage."""
 
 import textwrap
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from .. import defaults
-from ..data.table import check_known
+from ..classical.resampling import STABLE_CORRELATION, Bootstrap
+from ..data.table import as_list, check_known
+from ..results.communities import Communities
 from ..results.sensitivity import Sensitivity
 from ..results.tables import edge_name
 from ..study.truths import TRUTHS
@@ -22,9 +25,11 @@ from .chart import (
     Axis,
     Chart,
     Key,
+    bands,
     blend,
     boxes,
     by_sign,
+    dashes,
     labels,
     lines,
     names_axis,
@@ -88,6 +93,39 @@ def sensitivity_edges(sensitivity: Sensitivity) -> Chart:
     ]
     names = list(map(edge_name, shown["node_a"], shown["node_b"]))
     return _grid(title, names, cells, np.where(values == 0, "", np.char.mod("%.2f", values)), colours, legend)
+
+
+def stability(
+    resampled: Bootstrap,
+    measures: Sequence[str] | None = None,
+    communities: Communities | None = None,
+    replications: int | None = None,
+) -> Chart:
+    """The case-dropping curve of a `bootstrap`: how well the centralities hold as rows are dropped."""
+    if not isinstance(resampled, Bootstrap):
+        raise ValueError("The case-dropping curve is drawn from the result of `bootstrap`.")
+    table = resampled.case_dropping(replications, communities=communities)
+    names = list(table["measure"].unique()) if measures is None else as_list(measures)
+    check_known(names, list(table["measure"].unique()), "measure")
+    curves = [table[table["measure"] == name] for name in names]
+    rows, colours = pd.concat(curves), SERIES[: len(names)]
+    x = Axis(0, 0.8, "Rows dropped", {share: f"{share:.0%}" for share in (0.0, 0.2, 0.4, 0.6, 0.8)})
+    tips = [f"{in_words(row.measure)}, {row.dropped:.0%} dropped: {row.mean:.2f}" for row in rows.itertuples()]
+    layers = {
+        "bands": bands(
+            [curve["dropped"] for curve in curves],
+            [curve["lower"] for curve in curves],
+            [curve["upper"] for curve in curves],
+            colours,
+        ),
+        "target": dashes(x.start, STABLE_CORRELATION, x.end, STABLE_CORRELATION, "The usual threshold"),
+        "lines": lines([curve["dropped"] for curve in curves], [curve["mean"] for curve in curves], colours, 2),
+        "points": points(rows["dropped"], rows["mean"], np.repeat(colours, len(curves[0])), 6, tip=tips),
+    }
+    legend = [Key(in_words(name), colour) for name, colour in zip(names, colours, strict=True)]
+    legend += [Key("middle 95% of subsamples", PALE, "box"), Key(f"correlation of {STABLE_CORRELATION}", GREY, "dash")]
+    y = Axis(min(rows["lower"].min(), 0) - 0.03, 1.03, "Correlation with the full sample")
+    return Chart("Centralities as rows are dropped", x, y, layers, legend, (620, 360))
 
 
 def by_sample_size(

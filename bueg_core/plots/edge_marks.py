@@ -4,11 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..compute.arrays import Booleans, Floats, Integers
+from ..compute.arrays import Floats, Integers
 from ..networks.pairs import Pairs
-from .chart import Layer, by_sign, lines, segments
+from .chart import BLUE, GREY, RED, WHITE, Key, Layer, boxes, by_sign, labels, lines, segments, text_width
 
 THINNEST = 0.5
+THINNING = 1.25  # so that weak edges fall back fast
+FADING = (0, 0.2, 0.7), (0.1, 0.26, 1.0)  # an edge's opacity, by its share of the largest
+LABEL_FONT = 10
+LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82)  # along the edge, from the best
 # Lengths on the page, where nodes lie between −1 and 1.
 SIDESTEP = 0.025  # keeps opposite arrows apart
 HEAD_PLACE = 0.68  # as a share of the way, so that no node covers it
@@ -44,20 +48,27 @@ def edge_layers(
     pairs: Pairs,
     places: Floats,
     weights: Floats,
-    shown: Booleans,
-    widths: Floats,
-    alpha: Floats,
+    largest: float,
+    widest: float,
     tips: Callable[[Integers], list[str]],
     loop_radius: float = 0.0,
 ) -> dict[str, Layer]:
-    """The strongest lie on top. `tips` describes the edges with these numbers."""
+    """The strongest lie on top. An edge of size `largest` is `widest` pixels wide.
+
+    `tips` describes the edges with these numbers.
+    """
+    shown, shares = weights != 0, abs(weights) / max(largest, 1e-9)
     first, second = pairs.ends
     order = np.flatnonzero(shown)[np.argsort(abs(weights[shown]))]
     joining = order[first[order] != second[order]]
     looping = order[first[order] == second[order]]
 
     def style(chosen: Integers) -> tuple[np.ndarray, Floats, Floats]:
-        return by_sign(weights[chosen]), THINNEST + widths[chosen], alpha[chosen]
+        return (
+            by_sign(weights[chosen]),
+            THINNEST + widest * shares[chosen] ** THINNING,
+            np.interp(shares[chosen], *FADING),
+        )
 
     start, stop = places[first[joining]], places[second[joining]]
     layers = {}
@@ -70,3 +81,33 @@ def edge_layers(
         layers["loops"] = lines(loops[..., 0], loops[..., 1], *style(looping))
     edges = segments(start[:, 0], start[:, 1], stop[:, 0], stop[:, 1], *style(joining), tips(joining))
     return {"edges": edges, **layers}
+
+
+def edge_keys(weights: Floats, largest: float | None = None) -> list[Key]:
+    """Only for what is drawn."""
+    signs = [Key("positive", BLUE)] * bool((weights > 0).any()) + [Key("negative", RED)] * bool((weights < 0).any())
+    return [*signs, Key(f"wider, darker: stronger (up to {largest:.2f})", GREY)] if signs and largest else signs
+
+
+def edge_label_layers(
+    pairs: Pairs, places: Floats, weights: Floats, least: float, pixels: float, radius: float
+) -> dict[str, Layer]:
+    """Each edge's weight, where it has most room. The strongest choose first. `pixels` is those in a unit."""
+    first, second = pairs.ends
+    order = np.argsort(-abs(weights))
+    order = order[(weights[order] != 0) & (abs(weights[order]) >= least) & (first[order] != second[order])]
+    texts = [f"{weight:.2f}".replace("0.", ".").replace("-", "−") for weight in weights[order]]
+    half = np.array([text_width("−.00", LABEL_FONT), LABEL_FONT + 1]) / 2 / pixels
+    taken = np.full((len(order), 2), np.inf)
+    for number, edge in enumerate(order):
+        start, stop = places[first[edge]], places[second[edge]]
+        options = start + np.outer(LABEL_PLACES, stop - start)
+        to_nodes = np.linalg.norm((abs(options[:, None] - places) - half).clip(0), axis=2).min(axis=1) / radius
+        to_labels = (abs(options[:, None] - taken) / (2 * half)).max(axis=2).min(axis=1)
+        taken[number] = options[np.argmax(np.minimum(to_nodes, to_labels).clip(None, 1))]
+    x, y = taken.T
+    across = np.array([text_width(text, LABEL_FONT) + 2 for text in texts]) / 2 / pixels
+    return {
+        "label backing": boxes(x - across, y - half[1], x + across, y + half[1], WHITE, 0.85),
+        "edge labels": labels(x, y, np.array(texts, str), LABEL_FONT),
+    }

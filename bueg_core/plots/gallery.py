@@ -4,16 +4,21 @@ import os
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
-from typing import ParamSpec
+from typing import Any
 
 import holoviews as hv
 
 from ..data.files.writing import write_atomically
-from . import checks, distributions, intervals, networks
+from . import checks, distributions, drawing, edge_charts, intervals, panels
 from .chart import Chart
-from .interactive import overlay
+from .figures import as_plot
+from .formats import DPI
+from .placing import layout as layout
 
-Arguments = ParamSpec("Arguments")
+COMMON = """
+
+    `title` is a text, or False for none. `greyscale` is for print.
+    """
 
 
 @cache
@@ -22,22 +27,29 @@ def _prepare_notebook() -> None:
     hv.extension("bokeh", inline=True, logo=False)
 
 
-def _public(make: Callable[Arguments, Chart | list[Chart]]) -> Callable[Arguments, hv.core.Dimensioned]:
+def _public(make: Callable[..., Chart | list[Chart]]) -> Callable[..., hv.core.Dimensioned]:
     @wraps(make)
-    def plot(*args: Arguments.args, **kwargs: Arguments.kwargs) -> hv.core.Dimensioned:
+    def plot(
+        *args: Any, title: str | bool | None = True, greyscale: bool = False, **kwargs: Any
+    ) -> hv.core.Dimensioned:
         _prepare_notebook()
-        made = make(*args, **kwargs)
-        if isinstance(made, Chart):
-            return overlay(made)
-        return hv.Layout(list(map(overlay, made))).cols(2).opts(shared_axes=False)
+        return as_plot(make(*args, **kwargs), title, greyscale)
 
+    plot.__doc__ = (make.__doc__ or "").rstrip() + COMMON
     return plot
 
 
-network = _public(networks.network)
-group_networks = _public(networks.group_networks)
-difference_network = _public(networks.difference_network)
+network = _public(drawing.network)
+networks = _public(panels.networks)
+group_networks = _public(panels.group_networks)
+difference_network = _public(panels.difference_network)
+difference_networks = _public(panels.difference_networks)
+group_centrality = _public(intervals.group_centrality)
+edges = _public(edge_charts.edges)
+evidence = _public(edge_charts.evidence)
 centrality = _public(intervals.centrality)
+centralities = _public(intervals.centralities)
+stability = _public(checks.stability)
 predictability = _public(intervals.predictability)
 node_edges = _public(intervals.node_edges)
 ranks = _public(intervals.ranks)
@@ -53,12 +65,17 @@ coverage = _public(checks.coverage)
 widths = _public(checks.widths)
 
 
-def save(plot: hv.core.Dimensioned, path: str | os.PathLike[str]) -> None:
-    """Write one of these plots, or several joined with +, as SVG, PDF or 300 dpi PNG, by the path's ending."""
+def save(
+    plot: hv.core.Dimensioned,
+    path: str | os.PathLike[str],
+    width: float | None = None,
+    height: float | None = None,
+    dpi: int = DPI,
+) -> None:
+    """Write a plot as PDF, SVG, PNG, TIFF or EPS, by the path's ending. `width` and `height` are in centimetres.
+
+    It may be several joined with + or *, and what `.opts` has changed holds in the file too.
+    """
     from .static import figure_bytes
 
-    charts = [getattr(part, "chart", None) for part in (plot if isinstance(plot, hv.Layout) else [plot])]
-    known = [chart for chart in charts if isinstance(chart, Chart)]
-    if len(known) < len(charts):
-        raise ValueError("This saves the plots of bueg.plots. For other HoloViews objects, use holoviews.save.")
-    write_atomically(path, figure_bytes(known, Path(path).suffix.lower().lstrip(".")))
+    write_atomically(path, figure_bytes(plot, Path(path).suffix, width, height, dpi))

@@ -9,7 +9,11 @@ import pandas as pd
 
 from .. import defaults
 from ..data.table import as_list
+from ..networks.measures import BRIDGE_MEASURES, measures_of
+from ..networks.methods import method_for
 from ..results.communities import Communities
+from ..results.comparison import Comparison
+from ..results.graph import Graph
 from ..results.network import Network
 from ..wording import in_words
 from .chart import (
@@ -33,9 +37,12 @@ from .chart import (
     points,
     rows_height,
     segments,
+    text_width,
+    with_short_names,
 )
 
 MOST_MATRIX_NODES = 80  # a page leaves out a larger matrix of differences
+PANEL_WIDTH = 165
 ORDERS = ("estimate", "width", "data")
 
 
@@ -43,6 +50,10 @@ def interval_chart(title: str, label: str, series: dict[str, pd.DataFrame], orde
     """Tables with `node`, `estimate`, `lower` and `upper` and the same nodes, sorted by the first."""
     if order not in ORDERS:
         raise ValueError(f"order must be one of {', '.join(ORDERS)}, not {order!r}.")
+    series = {
+        name: table if "lower" in table else table.assign(lower=table["estimate"], upper=table["estimate"])
+        for name, table in series.items()
+    }
     first = next(iter(series.values()))
     keys = {"estimate": -first["estimate"], "width": first["lower"] - first["upper"], "data": np.arange(len(first))}
     places = np.argsort(keys[order], kind="stable")
@@ -95,7 +106,7 @@ def _with_drawn(chart: Chart, table: pd.DataFrame) -> Chart:
 
 
 def centrality(
-    fit: Network,
+    fit: Graph,
     measure: str | None = None,
     method: str | Sequence[str] | None = None,
     level: float = defaults.LEVEL,
@@ -108,9 +119,13 @@ def centrality(
     `order` is "estimate", "width" or "data". `relative` shows each node against the average node.
     """
     measure = fit.checked_measure(measure, communities)
+    name = in_words(measure).capitalize()
+    if not isinstance(fit, Network):
+        table = fit.one_centrality(measure, as_list(method)[0], level, communities, relative)
+        title = f"{name}, {100 * level:g}% bootstrap intervals" if "lower" in table else name
+        return interval_chart(title, name, {fit.rule_in_words: table}, order)
     methods = [name or defaults.METHOD for name in as_list(method)]
     series = {in_words(name): fit.one_centrality(measure, name, level, communities, relative) for name in methods}
-    name = in_words(measure).capitalize()
     label = f"{name} minus the average node's" if relative else name
     if relative:
         title = f"Relative {in_words(measure)}, {100 * level:g}% span"
@@ -120,6 +135,49 @@ def centrality(
         title = f"{name}, {100 * level:g}% intervals"
     chart = interval_chart(title, label, series, order)
     return _with_drawn(chart, next(iter(series.values())))
+
+
+def centralities(
+    fit: Graph,
+    measures: Sequence[str] | None = None,
+    method: str | None = None,
+    level: float = defaults.LEVEL,
+    communities: Communities | None = None,
+) -> list[Chart]:
+    """Several measures side by side, in the order of the first. Communities add bridge strength."""
+    if measures is None:
+        usual = [*measures_of(fit.pairs), *([] if communities is None else BRIDGE_MEASURES[:1])]
+        measures = [measure for measure in usual if method_for(method, measure)]
+    tables = [fit.one_centrality(measure, method, level, communities) for measure in as_list(measures)]
+    order = np.argsort(-tables[0]["estimate"].to_numpy(), kind="stable")
+    charts: list[Chart] = []
+    for table in tables:
+        name = in_words(table["measure"][0]).capitalize()
+        chart = with_short_names(interval_chart(name, "", {name: table.iloc[order]}, "data"), 28)
+        names = 0 if charts else round(max(text_width(text, chart.y.font) for text in (chart.y.ticks or {}).values()))
+        guides = segments(chart.x.start, np.arange(len(table)), chart.x.end, np.arange(len(table)), PALE, 0.6)
+        y = chart.y._replace(ticks={}) if charts else chart.y
+        charts.append(
+            replace(chart, y=y, layers={"guides": guides} | chart.layers, size=(PANEL_WIDTH + names, chart.size[1]))
+        )
+    return charts
+
+
+def group_centrality(
+    comparison: Comparison,
+    measure: str | None = None,
+    method: str | None = None,
+    level: float = defaults.LEVEL,
+    communities: Communities | None = None,
+) -> Chart:
+    """Each group's own intervals. "detect" finds the communities in the largest group."""
+    shared = None if communities is None else comparison.largest.communities(communities)
+    name = in_words(comparison.largest.checked_measure(measure, shared)).capitalize()
+    series = {
+        comparison.name_of(group): fit.one_centrality(measure, method, level, shared)
+        for group, fit in comparison.fits.items()
+    }
+    return interval_chart(f"{name}, {100 * level:g}% {in_words(method or defaults.METHOD)} intervals", name, series)
 
 
 def predictability(fit: Network, level: float = defaults.LEVEL) -> Chart:

@@ -7,10 +7,12 @@ from ..networks.measures import BRIDGE_MEASURES
 from ..networks.methods import method_for
 from ..networks.pairs import Pairs
 from ..results.communities import Communities
+from ..results.comparison import Comparison
 from ..results.network import Network
 from ..results.tables import edge_name
 from ..study.truths import TRUTHS
 from ..wording import counted, in_words, listed
+from .cells import bounded, equation
 
 LONGEST_RIVALS = 24  # characters of names in a headline, which has one line
 TOLERATED_SHORTFALL = 0.05  # chance alone does this to the least of a dozen coverages
@@ -104,6 +106,20 @@ def edge_verdict(fit: Network, first: tuple[str, str], second: tuple[str, str], 
     return _verdict(
         one, other, fit.edge_differences([first, second], level, absolute=True).iloc[0], level, "is stronger"
     )
+
+
+def overall_verdict(groups: Comparison, level: float) -> str:
+    """Whether the networks differ at all, and how alike they are."""
+    table = groups.overall()
+    pairs = [f"{groups.name_of(row.group_a)} and {groups.name_of(row.group_b)}" for row in table.itertuples()]
+    differing = [pair for pair, q in zip(pairs, table["q_value"], strict=True) if q <= 1 - level]
+    alike = " to ".join(dict.fromkeys(bounded(value) for value in table["similarity"].agg(["min", "max"])))
+    similarity = f" Their edges correlated {alike}." if alike else ""
+    if len(pairs) == 1:
+        found = "differed" if differing else "showed no difference"
+        return f"The networks of {pairs[0]} {found} overall ({equation('p', table['p_value'][0])}).{similarity}"
+    which = f": {'; '.join(differing)}" if 0 < len(differing) < min(len(pairs), 7) else ""
+    return f"The networks differed overall in {len(differing)} of {len(pairs)} pairs of groups{which}.{similarity}"
 
 
 def coverage_verdict(check: pd.DataFrame, method: str, level: float) -> str:

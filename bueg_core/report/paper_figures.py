@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ..data.files.writing import write_atomically
+from ..networks.layout import layout
 from ..plots.chart import GREY, PALE, SERIES, Axis, Chart, Key, boxes, covering, points, segments
 from ..plots.checks import by_sample_size
-from ..plots.networks import plain_network
-from ..plots.positions import spring
+from ..plots.drawing import plain_network
+from ..plots.elements import side_by_side
 from ..plots.static import figure_bytes
 from ..results.spreadsheets import write_csv
 from ..study.metrics import ACCEPTABLE, Study
@@ -68,7 +69,7 @@ def _figures(study: Study) -> Iterator[tuple[str, str, list[Chart]]]:
     yield (
         "2",
         "The true networks",
-        [plain_network(label, truth.nodes, truth.edges, spring(truth.edges)) for label, truth in truths.items()],
+        [plain_network(label, truth.nodes, truth.edges, layout([truth.edges])) for label, truth in truths.items()],
     )
     yield "3", "Bias in the edges", recovery(["kl_loss", "frobenius"], list(networks))
     for number, measure in zip((4, 6, 8), MEASURES, strict=True):
@@ -102,5 +103,7 @@ def write_paper(study: Study, folder: Path) -> pd.DataFrame:
     for number, prior in enumerate(("lasso", "horseshoe"), 1):
         write_csv(table[table["prior"] == prior].round(3), folder / f"table_{number}.csv")
     for name, title, charts in _figures(study):
-        write_atomically(folder / f"figure_{name}.png", figure_bytes(charts, "png", title=f"Figure {name}. {title}"))
+        write_atomically(
+            folder / f"figure_{name}.png", figure_bytes(side_by_side(charts, 3, f"Figure {name}. {title}"), "png")
+        )
     return table

@@ -1,17 +1,31 @@
-"""Sentences about a fit: its methods paragraph, and the cautions that go with any network."""
+"""The methods text of a report, and the cautions that go with any network."""
 
 import platform
 from importlib.metadata import version
+from pathlib import Path
 
 from .. import defaults
-from ..data.codebook import Role
+from ..classical.confirmatory import ConfirmatoryFit
+from ..classical.glasso import GlassoFit
+from ..classical.point import PointNetwork
+from ..classical.resampling import Bootstrap
+from ..data.codebook import PEARSON, POLYCHORIC, Role
 from ..mcmc.convergence import ESS_FLOOR, R_HAT_LIMIT
-from ..models.priors import RatePrior
+from ..models.priors import Horseshoe, Lasso, RatePrior
+from ..networks.measures import MEASURES
+from ..networks.methods import method_for
+from ..networks.overlap import REDUNDANT
 from ..networks.posterior import PRUNING_LEVEL
 from ..networks.summaries import NEGLIGIBLE
 from ..notice import Topic
+from ..results.comparison import Comparison
 from ..results.fit import Fit
 from ..wording import in_words, listed
+from .references import references
+from .subject import Subject
+
+COPYING = (Path(__file__).parent / "copying.js").read_text(encoding="utf-8")
+"""The script of a button that copies a text."""
 
 CAUTIONS = {
     "An edge that is not drawn need not be absent.": (
@@ -23,37 +37,20 @@ CAUTIONS = {
         "A network does not show what changing a node would do."
     ),
 }
-
-REFERENCES = {
-    "Jongerling": (
-        "Jongerling, J., Epskamp, S., & Williams, D. R. (2023). Bayesian uncertainty estimation for Gaussian graphical "
-        "models and centrality indices. Multivariate Behavioral Research, 58(2), 311–339."
-    ),
-    "Li et al.": (
-        "Li, Y., Craig, B. A., & Bhadra, A. (2019). The graphical horseshoe estimator for inverse covariance matrices. "
-        "Journal of Computational and Graphical Statistics, 28(3), 747–757."
-    ),
-    "Opsahl": (
-        "Opsahl, T., Agneessens, F., & Skvoretz, J. (2010). Node centrality in weighted networks: Generalizing degree "
-        "and shortest paths. Social Networks, 32(3), 245–251."
-    ),
-    "Wang": (
-        "Wang, H. (2012). Bayesian graphical lasso models and efficient posterior computation. Bayesian Analysis, "
-        "7(4), 867–886."
-    ),
-}
-
 MISSING_ANSWERS = {
     Topic.IMPUTED: "Missing answers were imputed within the sampler, assuming that they were missing at random.",
     Topic.INCOMPLETE_ROWS: "Participants with a missing answer were left out.",
 }
-
 METHOD_PHRASES = {
     "span": "BUEG's span method, which widens the posterior quantiles for the bias that noise and shrinkage leave",
     "paper": "the post-processing shift, and for betweenness the simple Gibbs estimate (Jongerling et al., 2023)",
     "simple": "the simple Gibbs estimate (Jongerling et al., 2023)",
     "shift": "the post-processing shift (Jongerling et al., 2023)",
 }
+
+
+def kind_in_words(kind: str) -> str:
+    return kind if kind == POLYCHORIC else kind.capitalize()
 
 
 def _prior_phrase(fit: Fit) -> str:
@@ -64,70 +61,238 @@ def _prior_phrase(fit: Fit) -> str:
     return f"{prior.phrase}, with λ {rate}"
 
 
-def _design_sentences(fit: Fit) -> list[str]:
-    sentences = []
-    if covariates := fit.codebook.named(Role.COVARIATE):
-        terms = (f"{name} ({'categorical' if fit.codebook[name].categorical else 'linear'})" for name in covariates)
+def _kappas(fits: list[Fit]) -> str:
+    return f"κ = {listed(f'{fit.kappa:.2f}' for fit in fits)}"
+
+
+def _data_sentences(fits: list[Fit]) -> list[str]:
+    first, sentences = fits[0], []
+    topics = {notice.topic for fit in fits for notice in fit.data_notices}
+    if first.settings["ordinal"]:
+        sentences.append("Answers were treated as ordinal, through a Gaussian copula.")
+    sentences += [sentence for topic, sentence in MISSING_ANSWERS.items() if topic in topics]
+    if covariates := first.codebook.named(Role.COVARIATE):
+        terms = (f"{name} ({'categorical' if first.codebook[name].categorical else 'linear'})" for name in covariates)
         sentences.append(f"The network is that of the residuals from regressions on {listed(terms, len(covariates))}.")
-    divided = f"the likelihood's sample size was divided by κ = {fit.kappa:.2f}, the mean ratio of"
-    if fit.codebook.named(Role.NESTING):
-        sentences.append(f"To allow for the nesting, {divided} cluster-robust to normal-theory variances.")
-    elif fit.kappa > 1:
-        sentences.append(f"For non-normal answers, {divided} sandwich to normal-theory variances.")
+    divided = f"the likelihood's sample size was divided by {_kappas(fits)}"
+    kinds = list(dict.fromkeys(fit.codebook.kind or PEARSON for fit in fits if fit.codebook.n))
+    if kinds:
+        named = listed(map(kind_in_words, kinds))
+        sentences.append(f"The analysis started from {named} correlations, and took the underlying answers as normal.")
+    if POLYCHORIC in kinds:
+        sentences.append(f"Since those are less exact, {divided}, as for answers in four skewed categories.")
+    elif first.codebook.named(Role.NESTING):
+        sentences.append(
+            f"To allow for the nesting, {divided}, the mean ratio of cluster-robust to normal-theory variances."
+        )
+    elif any(fit.kappa > 1 for fit in fits):
+        sentences.append(f"For non-normal answers, {divided}, the mean ratio of sandwich to normal-theory variances.")
     return sentences
 
 
-def _run_sentences(fit: Fit) -> list[str]:
-    settings = fit.settings
+def _run_sentences(fits: list[Fit]) -> list[str]:
+    settings = fits[0].settings
+    draws = listed(dict.fromkeys(f"{fit.settings['draws']:,}" for fit in fits))
     sentences = [
-        f"We ran {settings['chains']} Gibbs chains with seed {settings['seed']}, and kept {settings['draws']:,} "
-        f"sweeps of each after a burn-in of {settings['burn_in']:,}."
+        f"We ran {settings['chains']} chains of a block Gibbs sampler (Wang, 2012) with seed {settings['seed']}, and "
+        f"kept {draws} sweeps of each after a burn-in of {settings['burn_in']:,}."
     ]
-    if fit.draws.thin > 1:
-        sentences.append(f"One sweep in {fit.draws.thin} was stored.")
+    if fits[0].draws.thin > 1:
+        sentences.append(f"One sweep in {fits[0].draws.thin} was stored.")
     r_hat, size = f"R-hat below {R_HAT_LIMIT}", f"effective sample size of at least {ESS_FLOOR}"
-    if fit.converged:
-        sentences.append(f"Every node's strength had an {r_hat} and an {size}.")
-    else:
-        sentences.append(f"The chains did not meet the convergence criteria ({r_hat}, {size}).")
-    return sentences
+    if all(fit.converged for fit in fits):
+        return [*sentences, f"Every node's strength had an {r_hat} and an {size}."]
+    return [*sentences, f"The chains did not meet the convergence criteria ({r_hat}, {size})."]
 
 
-def _edge_sentence(fit: Fit) -> str:
+def _edge_sentences(fit: Fit) -> list[str]:
     estimate = "mean" if fit.posterior.by_sign else "mode"
     if fit.certainty is None:
         rule = f"their {PRUNING_LEVEL:.0%} interval excluded 0"
     else:
         rule = f"their sign had a posterior probability of {fit.certainty:g} or more"
-    return f"Edges are partial correlations, estimated by the posterior {estimate} and kept when {rule}."
-
-
-def methods_paragraph(fit: Fit, method: str | None = None, level: float = defaults.LEVEL) -> str:
-    settings, method = fit.settings, method or defaults.METHOD
-    topics = {notice.topic for notice in fit.data_notices}
-    intervals = METHOD_PHRASES.get(method, f"the {in_words(method)} method (Jongerling et al., 2023)")
     sentences = [
-        f"We estimated a Gaussian graphical model of {len(fit.nodes)} variables from {fit.sample_in_words} with BUEG "
-        f"{version('bueg')}, under {_prior_phrase(fit)}.",
-        "The sampler follows Jongerling et al. (2023).",
+        f"Edges are partial correlations, estimated by the posterior {estimate} and kept when {rule}.",
+        f"Another edge was called negligible when it was likely to be below {NEGLIGIBLE} in size, and else undecided.",
     ]
-    if settings["ordinal"]:
-        sentences.append("Answers were treated as ordinal, through a Gaussian copula.")
-    sentences += [sentence for topic, sentence in MISSING_ANSWERS.items() if topic in topics]
-    sentences += _design_sentences(fit)
-    sentences += _run_sentences(fit)
-    sentences.append(_edge_sentence(fit))
-    if settings["prior"].spiked:
+    if fit.settings["prior"].spiked:
         sentences.append("An edge's interval covers both its posterior interval and that of its unshrunk estimate.")
-    sentences.append(f"Centralities (Opsahl et al., 2010) have {100 * level:g}% intervals from {intervals}.")
+    return sentences
+
+
+def _estimation(subject: Subject) -> list[str]:
+    fits = list(subject.fits.values())
+    what = f"of {len(fits[0].nodes)} variables " + (
+        f"from {fits[0].sample_in_words}" if subject.fit else f"in each of {len(fits)} groups"
+    )
+    opening = (
+        f"We estimated a Gaussian graphical model {what} with BUEG {version('bueg')}, under {_prior_phrase(fits[0])}."
+    )
+    return [opening, *_data_sentences(fits), *_run_sentences(fits), *_edge_sentences(fits[0])]
+
+
+def _summaries(subject: Subject) -> list[str]:
+    method = subject.method or defaults.METHOD
+    source = METHOD_PHRASES.get(method, f"the {in_words(method)} method (Jongerling et al., 2023)")
+    sentences = [
+        (
+            "We computed strength, closeness and betweenness (Opsahl et al., 2010) and expected influence (Robinaugh "
+            "et al., 2016)."
+        ),
+        f"They have {100 * subject.level:g}% intervals from {source}.",
+    ]
     if method == "span":
         sentences.append("They count all edges, kept or not.")
-    return " ".join(sentences)
+    elif not all(method_for(method, measure) for measure in MEASURES):
+        sentences.append("Measures that this does not cover have simple Gibbs intervals.")
+    sentences.append(
+        "A node's rank interval and its probability of being first come from the draws, with span's allowance for bias."
+    )
+    if subject.communities_were_detected:
+        sentences.append(
+            "Communities were detected among the kept edges by the Louvain algorithm (Blondel et al., 2008)."
+        )
+    else:
+        sentences.append("Communities were specified by us, and not estimated.")
+    if subject.has_bridges:
+        sentences.append("Bridge strength sums the sizes of a node's edges to other communities (Jones et al., 2021).")
+    return [
+        *sentences,
+        "Predictability is the share of a node's variance that the other nodes explain (Haslbeck & Waldorp, 2018).",
+        (
+            f"Two items were flagged as redundant when their weighted topological overlap exceeded {REDUNDANT} "
+            "(Christensen et al., 2023)."
+        ),
+    ]
 
 
-def references(paragraph: str) -> list[str]:
-    """Those that the paragraph cites."""
-    return [text for key, text in REFERENCES.items() if key in paragraph]
+def _comparing(subject: Subject, groups: Comparison) -> list[str]:
+    sentences = []
+    if subject.fit:
+        fits = list(groups.fits.values())
+        sentences += [
+            (
+                f"To compare groups by {groups.by}, each group's network was estimated apart, under "
+                f"{_prior_phrase(fits[0])}."
+            )
+        ]
+        sentences += [f"Their sample sizes were divided by {_kappas(fits)}."] * any(fit.kappa > 1 for fit in fits)
+    sentences.append(
+        "Each edge's difference was tested on the Fisher-transformed unshrunk partial correlations, with the "
+        "variances widened as for the networks."
+    )
+    if groups.person:
+        sentences.append(
+            f"Rows were linked by {groups.person}, and the tests allowed for the correlation between the groups' "
+            "errors."
+        )
+    sentences += [
+        "These tests, and one of the sum of their squares, formed one family. Its false discovery rate was held at "
+        f"{100 * (1 - subject.level):g}% (Benjamini & Hochberg, 1995), with more weight on edges that the pooled "
+        "groups showed (Genovese et al., 2006).",
+        (
+            "The overall p-value is the family's smallest adjusted one, and similarity is the correlation between "
+            "two groups' edges."
+        ),
+        (
+            "Differences in centrality and in total strength have span intervals, and the same control of the false "
+            "discovery rate."
+        ),
+    ]
+    return sentences + ["The pairs of groups shared the error rate equally."] * (len(groups.fits) > 2)
+
+
+def _classical(result: PointNetwork, level: float) -> list[str]:
+    kind = (
+        "polychoric correlations (Olsson, 1979)"
+        if result.correlation == POLYCHORIC
+        else f"{result.correlation.capitalize()} correlations"
+    )
+    if isinstance(result, ConfirmatoryFit):
+        return [
+            (
+                f"A confirmatory network with {len(result.edges())} free edges was fitted to {kind} by maximum "
+                "likelihood (Epskamp et al., 2017)."
+            )
+        ]
+    glasso = result.fit if isinstance(result, Bootstrap) else result
+    assert isinstance(glasso, GlassoFit)
+    sentences = [
+        (
+            f"A graphical lasso network was estimated from {kind}, with its penalty chosen among 100 by the extended "
+            f"BIC with γ = {glasso.gamma:g} (Foygel & Drton, 2010)."
+        )
+    ]
+    sentences += ["Each pair's correlation used the rows that answered both."] * bool(result.sample.missing_cells)
+    sentences += ["Its edges were then estimated again without the penalty."] * glasso.refit
+    if isinstance(result, Bootstrap):
+        sentences.append(
+            f"Its {100 * level:g}% percentile intervals come from {result.replications:,} bootstrap samples (seed "
+            f"{result.seed}), "
+            "and its correlation stability coefficients from as many case-dropping subsamples (Epskamp et al., 2018)."
+        )
+    return sentences
+
+
+def _credit(subject: Subject) -> list[str]:
+    """Which parts are the paper's, and which have not been published."""
+    fit = next(iter(subject.fits.values()))
+    method, nested = subject.method or defaults.METHOD, bool(fit.codebook.named(Role.NESTING))
+    is_papers = {
+        "the prior": isinstance(fit.settings["prior"], Lasso | Horseshoe),
+        "the rule for keeping edges": fit.certainty is None,
+        "the centrality intervals": method != "span",
+    }
+    added = {
+        "the widening of the variances": fit.kappa > 1 or nested,
+        "the handling of missing answers": any(notice.topic is Topic.IMPUTED for notice in fit.data_notices),
+        "the ordinal model": fit.settings["ordinal"],
+        "the rank intervals": True,
+        "the group tests": subject.groups is not None,
+    }
+    theirs = [part for part, found in is_papers.items() if found]
+    own = [part for part, found in is_papers.items() if not found] + [part for part, found in added.items() if found]
+    return [
+        (
+            "Taking the uncertainty of centralities from a network's posterior follows earlier work (Jongerling et "
+            "al., 2023)"
+        )
+        + (f", which is also the source of {listed(theirs)}." if theirs else "."),
+        f"BUEG itself adds {listed(own)}, which that work did not study.",
+    ]
+
+
+def methods_paragraphs(subject: Subject) -> list[str]:
+    """They describe all that the report of this subject has."""
+    paragraphs = []
+    if subject.fits:
+        summaries = _summaries(subject)
+        if priors := list(
+            dict.fromkeys(label.lower() for fit in subject.fits.values() for label in subject.other_priors(fit))
+        ):
+            summaries.append(f"To check sensitivity, we compared the results under these priors: {'; '.join(priors)}.")
+        paragraphs += [_estimation(subject), summaries]
+    if subject.groups:
+        paragraphs.append(_comparing(subject, subject.groups))
+    paragraphs += [_classical(result, subject.level) for result in subject.classical]
+    if subject.fits:
+        paragraphs.append(_credit(subject))
+    else:
+        paragraphs.append(
+            [
+                (
+                    f"The analysis used BUEG {version('bueg')}. Centralities are those of the weighted network "
+                    "(Opsahl et al., 2010)."
+                )
+            ]
+        )
+    return [" ".join(sentences) for sentences in paragraphs]
+
+
+def methods_text(subject: Subject) -> str:
+    """With its references, as plain text to paste."""
+    text = "\n\n".join(methods_paragraphs(subject))
+    return "\n\n".join([text, "References", *references(text)])
 
 
 def versions() -> str:

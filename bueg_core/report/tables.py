@@ -1,90 +1,154 @@
-"""A fit's tables as files."""
+"""A result's tables as files."""
 
 import os
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from .. import defaults
+from ..classical.confirmatory import ConfirmatoryFit
+from ..classical.point import PointNetwork
+from ..classical.resampling import Bootstrap
 from ..data.files.writing import write_atomically
 from ..results.communities import Communities
+from ..results.comparison import Comparison
 from ..results.fit import Fit
 from ..results.spreadsheets import csv_bytes, excel_bytes
+from .subject import Result, Subject
 
-MATRIX = "network"  # the one table with row names
-TABLE_NAMES = (
-    "centrality",
-    "relative_centrality",
-    "edges",
-    MATRIX,
-    "ranks",
-    "differences",
-    "predictability",
-    "notices",
-    "settings",
-    "codebook",
-)
+MATRIX = "network"  # the tables whose names end so have row names
+
+Makers = dict[str, Callable[[], pd.DataFrame]]
 
 
-def _settings_table(fit: Fit, method: str | None, level: float) -> pd.DataFrame:
+def _settings_table(subject: Subject, fit: Fit) -> pd.DataFrame:
     """What the other tables rest on."""
     settings = {
-        "participants": fit.n,
+        **({"data": subject.name} if subject.name else {}),
+        "participants": sum(own.n for own in subject.fits.values()),
         "edges kept": fit.rule_in_words,
-        "level": level,
-        "method": method or defaults.METHOD,
+        "level": subject.level,
+        "method": subject.method or defaults.METHOD,
         **{name: value for name, value in fit.settings.items() if name != "codebook"},
     }
     return pd.DataFrame({"setting": list(settings), "value": [str(value) for value in settings.values()]})
 
 
-def all_tables(
-    fit: Fit,
-    method: str | None = None,
-    level: float = defaults.LEVEL,
-    communities: Communities | None = None,
-    measure: str | None = None,
-) -> dict[str, pd.DataFrame]:
-    measure = fit.checked_measure(measure, communities)
-    tables = (
-        fit.centrality(method, level, communities),
-        fit.centrality(None, level, communities, relative=True).assign(minus="the average node"),
-        fit.edges(level),
-        fit.network(),
-        fit.ranks(measure, level, communities).assign(measure=measure),
-        fit.differences(measure, level, communities).assign(measure=measure),
-        fit.predictability(level),
-        pd.DataFrame({"notice": fit.notices}),
-        _settings_table(fit, method, level),
-        fit.codebook.table(),
+def _of_fit(subject: Subject, fit: Fit) -> Makers:
+    level, measure = subject.level, subject.chosen_measure
+    members = None if subject.communities is None else subject.members
+    return {
+        "centrality": lambda: fit.centrality(subject.method, level, members),
+        "relative_centrality": lambda: fit.centrality(None, level, members, relative=True).assign(
+            minus="the average node"
+        ),
+        "edges": lambda: fit.edges(level),
+        MATRIX: fit.network,
+        "ranks": lambda: fit.ranks(measure, level, subject.members).assign(measure=measure),
+        "differences": lambda: fit.differences(measure, level, subject.members).assign(measure=measure),
+        "predictability": lambda: fit.predictability(level),
+        "descriptives": fit.descriptives,
+        "redundancy": fit.redundancy,
+    }
+
+
+def _stacked(subject: Subject, groups: Comparison, name: str) -> pd.DataFrame:
+    tables = {group: _of_fit(subject, fit)[name]() for group, fit in groups.fits.items()}
+    return pd.concat(tables, names=["group"]).reset_index(0).reset_index(drop=True)
+
+
+def _of_groups(subject: Subject, groups: Comparison) -> Makers:
+    level = subject.level
+    members = None if subject.communities is None else subject.members_of(groups.nodes)
+    makers: Makers = {
+        "groups": lambda: groups.describe(level).assign(
+            matrix=[f"group_{number + 1}_{MATRIX}" for number in range(len(groups.fits))]
+        ),
+        "group_overall": groups.overall,
+        "group_edges": lambda: groups.edges(level),
+        "group_centrality": lambda: groups.centrality(level, members),
+        "group_total_strength": lambda: groups.total_strength(level),
+    }
+    if groups is subject.result:
+        names = ("centrality", "edges", "ranks", "predictability", "descriptives", "redundancy")
+        makers |= {name: partial(_stacked, subject, groups, name) for name in names}
+    return makers | {f"group_{number}_{MATRIX}": fit.network for number, fit in enumerate(groups.fits.values(), 1)}
+
+
+def _of_classical(subject: Subject, result: PointNetwork) -> Makers:
+    members = None if subject.communities is None else subject.members_of(result.nodes)
+    makers: Makers = {
+        "edges": lambda: result.edges(subject.level),
+        "centrality": lambda: result.centrality(subject.level, members),
+        MATRIX: result.network,
+    }
+    if isinstance(result, Bootstrap):
+        makers["stability"] = lambda: result.stability(communities=members).rename_axis("measure").reset_index()
+        makers["case_dropping"] = lambda: result.case_dropping(communities=members)
+    if isinstance(result, ConfirmatoryFit):
+        makers["fit"] = result.indices
+    return makers | ({"descriptives": result.descriptives} if result is subject.result else {})
+
+
+def table_makers(subject: Subject) -> Makers:
+    """Each table's name, and the function that gives it."""
+    makers = _of_fit(subject, subject.fit) if subject.fit else {}
+    if subject.groups:
+        makers |= _of_groups(subject, subject.groups)
+    for number, result in enumerate(subject.classical, 1):
+        kind = {Bootstrap: "bootstrap", ConfirmatoryFit: "confirmatory"}.get(type(result), "glasso")
+        start = "" if result is subject.result else f"{kind}_{number}_" if f"{kind}_edges" in makers else f"{kind}_"
+        makers |= {start + name: make for name, make in _of_classical(subject, result).items()}
+    places = partial(pd.DataFrame, columns=["x", "y"])
+    makers["nodes"] = lambda: (
+        subject.members.rename_axis("node").reset_index().join(places(subject.places_of(subject.result)))
     )
-    return dict(zip(TABLE_NAMES, tables, strict=True))
+    makers["notices"] = lambda: pd.DataFrame({"notice": subject.notices})
+    for fit in list(subject.fits.values())[:1]:
+        makers |= {"settings": partial(_settings_table, subject, fit), "codebook": fit.codebook.table}
+    return makers
+
+
+def all_tables(subject: Subject) -> dict[str, pd.DataFrame]:
+    return {name: make() for name, make in table_makers(subject).items()}
 
 
 def table_bytes(name: str, table: pd.DataFrame) -> bytes:
-    return csv_bytes(table, index=name == MATRIX)
+    return csv_bytes(table, index=name.endswith(MATRIX))
 
 
 def workbook_bytes(tables: dict[str, pd.DataFrame]) -> bytes:
-    return excel_bytes(tables, indexed=(MATRIX,))
+    return excel_bytes(tables, indexed=[name for name in tables if name.endswith(MATRIX)])
+
+
+def table_files(subject: Subject, target: Path) -> dict[Path, bytes]:
+    """One workbook, or a CSV file for each table in a folder."""
+    tables = all_tables(subject)
+    if target.suffix.lower() == ".xlsx":
+        return {target: workbook_bytes(tables)}
+    return {target / f"{name}.csv": table_bytes(name, table) for name, table in tables.items()}
 
 
 def write_tables(
-    fit: Fit,
+    fit: Result,
     path: str | os.PathLike[str],
     method: str | None = None,
     level: float = defaults.LEVEL,
     communities: Communities | None = None,
     measure: str | None = None,
+    comparison: Comparison | None = None,
+    supplement: PointNetwork | Iterable[PointNetwork] = (),
 ) -> None:
     """Write the tables to one workbook if `path` ends in .xlsx, and otherwise as CSV files in that folder.
 
-    network.csv is the matrix of kept edges, as qgraph reads it. `measure` is that of the ranks and differences.
+    network.csv is the matrix of kept edges as qgraph reads it, and nodes.csv has the communities and the layout. The
+    arguments are those of `write_report`.
     """
-    tables, target = all_tables(fit, method, level, communities, measure), Path(path).expanduser()
-    if target.suffix.lower() == ".xlsx":
-        write_atomically(target, workbook_bytes(tables))
-        return
-    target.mkdir(parents=True, exist_ok=True)
-    for name, table in tables.items():
-        write_atomically(target / f"{name}.csv", table_bytes(name, table))
+    target = Path(path).expanduser()
+    files = table_files(Subject(fit, method, level, communities, comparison, measure, supplement=supplement), target)
+    if target not in files:
+        target.mkdir(parents=True, exist_ok=True)
+    for file, content in files.items():
+        write_atomically(file, content)

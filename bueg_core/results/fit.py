@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from .. import defaults
@@ -9,7 +10,7 @@ from ..compute.arrays import Floats
 from ..compute.caching import cached_property
 from ..compute.progress import Progress, reporting
 from ..compute.workers import parallel_map
-from ..data.codebook import Codebook, sample_in_words
+from ..data.codebook import POLYCHORIC, Codebook, sample_in_words
 from ..data.sample import Sample
 from ..mcmc.convergence import all_converged, bulk_diagnostics, judge, tail_size
 from ..mcmc.draws import Draws, stored_count
@@ -17,10 +18,12 @@ from ..mcmc.length import complete, reach
 from ..mcmc.run import Run
 from ..models.gaussian.evidence import Evidence
 from ..models.gaussian.model import NETWORK, GaussianModel
+from ..models.gaussian.precision import sample_affinity
 from ..models.gaussian.sampler import Chains, GaussianSampler
 from ..networks.measures import MEASURES
 from ..notice import Notice
 from .conversions import summary_html, tree_of
+from .descriptives import Moments, descriptives_table, moments_of
 from .network import DRAWN_NOTE, Network
 from .notices import convergence_notice, evidence_notices, network_notices
 from .settings import Settings, whole_number
@@ -82,6 +85,24 @@ class Fit(Network):
     def sample_in_words(self) -> str:
         return sample_in_words(self.n, self.codebook)
 
+    @cached_property
+    def moments(self) -> Moments | None:
+        """None for a matrix, and for a file saved in format version 1 or 2."""
+        return moments_of(self.sample)
+
+    def descriptives(self) -> pd.DataFrame:
+        """A row a node: its number of answers, and their mean, SD, skew and range, where the rows were given."""
+        return descriptives_table(self, self.moments, self.n)
+
+    @property
+    def affinity(self) -> Floats:
+        """From the checked data where they are at hand, so that no setting moves the nodes."""
+        return sample_affinity(self.sample.correlations, self.n) if self.sample else super().affinity
+
+    @property
+    def places(self) -> Floats:
+        return np.array(self.view.places) if self.view.places else super().places
+
     @property
     def kappa(self) -> float:
         """The factor by which `robust` and nesting have widened the variances."""
@@ -109,13 +130,13 @@ class Fit(Network):
     def notices(self) -> list[Notice]:
         """What was done to the data, and what to know before trusting the result."""
         warning = [] if self.converged else [convergence_notice(self.convergence, self.draws.sweeps)]
-        own = evidence_notices(self.evidence) + network_notices(self)
+        own = evidence_notices(self.evidence, self.codebook.kind == POLYCHORIC) + network_notices(self)
         return warning + self.data_notices + own
 
     def _over(self, run: Run[Chains] | None, draws: Draws, burn_in: int) -> "Fit":
         settings: Settings = {**self.settings, "burn_in": burn_in, "draws": draws.sweeps - burn_in}
         fit = Fit(self.codebook, settings, self.model, draws, self.data_notices, run, self.workers, self.certainty)
-        fit.view = self.view
+        fit.view, fit.moments = self.view, self.moments
         return fit
 
     def with_burn_in(self, burn_in: int, progress: Progress = None) -> "Fit":

@@ -1,112 +1,76 @@
-"""`compare_groups`: one network a group, and their differences."""
+"""`compare_groups`: from one table with a column of groups, or from each group's own data, to a Comparison."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .. import defaults
-from ..compute.arrays import Booleans
+from ..compute.arrays import Booleans, Floats
 from ..compute.progress import Progress, part_of, reporting
 from ..data.answers import categories
-from ..data.cells import Cell, plain_cells
-from ..data.check import examine, settled
-from ..data.codebook import Codebook, Role
+from ..data.cells import Cell, key, plain, plain_cells
+from ..data.check import Data, Examined, examine, sample_of, settled
+from ..data.codebook import Role
+from ..data.correlations import Correlations
+from ..data.doubts import DoubtError
 from ..data.errors import DataError
 from ..data.examination import Rows
 from ..data.options import Options
 from ..data.participants import sample_of_rows
+from ..data.sample import Sample, filled_scores
 from ..data.table import Names, Table, as_list, check_known
-from ..networks.contrasts import edges_between, measure_between, total_strength_between
-from ..networks.measures import BRIDGE_MEASURES, MEASURES
-from ..networks.posterior import Posterior
-from ..networks.summaries import Interval
+from ..models.gaussian.pairing import error_overlap
+from ..models.gaussian.sandwich import leverage_correction
 from ..notice import Notice, Topic
 from ..wording import counted, listed, quoted
-from .communities import Communities
+from .comparison import Comparison, labels_of_groups
 from .estimation import fit_sample
 from .fit import Fit
 from .settings import recorded, split_options
-from .tables import pair_columns
 
 MOST_GROUPS = 12
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
-    """Each table gives `group_a` minus `group_b`, for every pair of groups. `differs` means the interval excludes 0."""
+class Group(NamedTuple):
+    """`people` has the person or school of each of the sample's rows, or None for a row that has none."""
 
-    by: str
-    fits: dict[Cell, Fit]
-    seed: int
-    notices: list[Notice]
-
-    @property
-    def nodes(self) -> list[str]:
-        return next(iter(self.fits.values())).nodes
-
-    def with_certainty(self, certainty: float | None) -> "Comparison":
-        """With each group's drawn network at this certainty. The differences do not depend on it."""
-        return replace(self, fits={group: fit.with_certainty(certainty) for group, fit in self.fits.items()})
-
-    def with_labels(self) -> "Comparison":
-        """With each group called by its label in the codebook, such as an SPSS value label, in place of its number."""
-        labels = labels_of_groups(next(iter(self.fits.values())).codebook, self.by, list(self.fits))
-        return replace(self, fits=dict(zip(labels, self.fits.values(), strict=True)))
-
-    def _table(
-        self, labels: Mapping[str, object], difference: Callable[[Posterior, Posterior], Interval]
-    ) -> pd.DataFrame:
-        tables = []
-        for a, b in combinations(self.fits, 2):
-            found = difference(self.fits[a].posterior, self.fits[b].posterior)
-            columns = {"group_a": a, "group_b": b, **labels, **found._asdict(), "differs": found.excludes_zero}
-            tables.append(pd.DataFrame(columns))
-        return pd.concat(tables, ignore_index=True)
-
-    def edges(self, level: float = defaults.LEVEL) -> pd.DataFrame:
-        return self._table(pair_columns(self.nodes), lambda a, b: edges_between(a, b, level))
-
-    def centrality(self, level: float = defaults.LEVEL, communities: Communities | None = None) -> pd.DataFrame:
-        """Communities add the bridge measures. "detect" finds them in the largest group."""
-        codes = max(self.fits.values(), key=lambda fit: fit.n).community_codes(communities)
-        measures = MEASURES + (() if codes is None else BRIDGE_MEASURES)
-        labels = {"node": self.nodes * len(measures), "measure": np.repeat(measures, len(self.nodes))}
-
-        def difference(first: Posterior, second: Posterior) -> Interval:
-            return Interval(*np.hstack([measure_between(first, second, name, level, codes) for name in measures]))
-
-        return self._table(labels, difference)
-
-    def total_strength(self, level: float = defaults.LEVEL) -> pd.DataFrame:
-        """The sum of all edges' sizes."""
-        return self._table({}, lambda a, b: total_strength_between(a, b, level))
-
-    def summary(self, level: float = defaults.LEVEL, communities: Communities | None = None) -> pd.DataFrame:
-        """How many differences were tested and flagged, and how many chance alone would flag at most on average."""
-        tables = {
-            "edges": self.edges(level),
-            "centralities": self.centrality(level, communities),
-            "total strength": self.total_strength(level),
-        }
-        rows = [
-            (name, len(table), table["differs"].sum(), round((1 - level) * len(table), 2))
-            for name, table in tables.items()
-        ]
-        return pd.DataFrame(rows, columns=["compared", "tested", "flagged", "by_chance"])
-
-    def __repr__(self) -> str:
-        sizes = ", ".join(f"{group} (n = {fit.n:,})" for group, fit in self.fits.items())
-        notes = (f"Note: {notice}" for notice in self.notices)
-        return "\n".join([f"Groups by {self.by}: {sizes}", self.summary().to_string(index=False), *notes])
+    where: str
+    sample: Sample
+    person: str | None
+    people: list[Cell | None]
 
 
-def labels_of_groups(book: Codebook, by: str, groups: list[Cell]) -> list[Cell]:
-    labels = [dict(book.entry(by).labels or ()).get(group, group) for group in groups]
-    return labels if len(set(labels)) == len(groups) else groups
+@contextmanager
+def _about(where: str) -> Iterator[None]:
+    try:
+        yield
+    except DoubtError as error:
+        raise DoubtError([replace(doubt, cause=f"{where}: {doubt.cause}") for doubt in error.doubts]) from None
+    except DataError as error:
+        raise DataError(f"{where}: {error}") from None
+
+
+def _group(where: str, examined: Examined, missing: str, among: Booleans | None = None) -> Group:
+    """People who come once in a group are not nested in it."""
+    if not isinstance(examined, Rows):
+        return Group(where, sample_of(examined, missing), None, [])
+    settled(examined)
+    book = examined.codebook
+    person = next(iter(book.named(Role.NESTING)), None)
+    if person is None:
+        return Group(where, sample_of_rows(examined, missing, among), None, [])
+    places, codes = categories(examined.cells[person], book[person].missing_values or ())
+    own = places[examined.kept if among is None else examined.kept & among]
+    if np.bincount(own[own >= 0], minlength=1).max() < 2:
+        unnested = book.with_entry(person, role=Role.LEFT_OUT, reason="links the groups")
+        examined = replace(examined, codebook=replace(unnested, notices=book.notices))
+    sample = sample_of_rows(examined, missing, among)
+    return Group(where, sample, person, [key(codes[place]) if place >= 0 else None for place in places[sample.rows]])
 
 
 def split_rows(rows: Rows, by: str, without: Sequence[Cell]) -> dict[Cell, Booleans]:
@@ -119,64 +83,133 @@ def split_rows(rows: Rows, by: str, without: Sequence[Cell]) -> dict[Cell, Boole
     return {groups[place]: places == place for place in present}
 
 
-def _examined(data: Table, by: str | None, options: Options) -> tuple[Rows, str]:
+def _of_one_table(
+    data: Table, by: str | None, without: Sequence[Cell], missing: str, options: Options
+) -> tuple[str, dict[Cell, Group], list[Notice]]:
     """All rows are checked together, so that every group has the same nodes and the same reading of its codes."""
-    examined = examine(data, **(options | {"group": by}))
-    if not isinstance(examined, Rows):
-        raise DataError("Groups need the participants' rows, which a correlation matrix does not have.")
-    named = examined.codebook.named(Role.GROUP)
-    if len(named) != 1:
+    rows = examine(data, **(options | {"group": by}))
+    if not isinstance(rows, Rows):
+        raise DataError("One matrix has no groups. Give each group's own, as {label: Correlations(matrix, n)}.")
+    if len(named := rows.codebook.named(Role.GROUP)) != 1:
         raise DataError("Name the one column that holds the groups, with by= or in the codebook.")
-    settled(examined)
-    return examined, named[0]
+    settled(rows)
+    (by,) = named
+    members = split_rows(rows, by, without)
+    notices = list(rows.codebook.notices)
+    if ungrouped := int((rows.kept & ~np.any(list(members.values()), axis=0)).sum()):
+        also = f", or with {listed(labels_of_groups(rows.codebook, by, list(without)))}" if without else ""
+        text = f"Left out {counted(ungrouped, 'row')} with no value for '{by}'{also}."
+        notices.append(Notice(Topic.UNGROUPED_ROWS, text))
+    groups = {}
+    for label, among in members.items():
+        with _about(where := f"Where {by} is {labels_of_groups(rows.codebook, by, [label])[0]}"):
+            groups[label] = _group(where, rows, missing, among)
+    return by, groups, notices
 
 
-def _shared_units(rows: Rows, by: str) -> list[Notice]:
-    shared = [name for name in rows.codebook.named(Role.NESTING) if rows.cells.groupby(name)[by].nunique().max() > 1]
+def _of_own_data(
+    data: Mapping[Any, Data], without: Sequence[Cell], missing: str, options: Options
+) -> dict[Cell, Group]:
+    """The nodes are matched by name."""
+    check_known(map(str, without), [str(label) for label in data], "group")
+    given = {plain(label): own for label, own in data.items() if plain(label) not in without}
+    if not 2 <= len(given) <= MOST_GROUPS:
+        raise DataError(f"There are data for {counted(len(given), 'group')}. Compare 2 to {MOST_GROUPS}.")
+    groups: dict[Cell, Group] = {}
+    nodes: list[str] = []
+    for label, own in given.items():
+        with _about(where := f"In '{label}'"):
+            examined = examine(own, **options)
+            settled(examined)
+            nodes = nodes or examined.codebook.items
+            if unshared := sorted(set(nodes) ^ set(examined.codebook.items)):
+                raise DataError(f"Not every group has {quoted(unshared)}. Choose the columns that all have.")
+            in_order = replace(examined, codebook=replace(examined.codebook, order=tuple(nodes)))
+            groups[label] = _group(where, in_order, missing)
+    return groups
+
+
+def _holds_groups(data: object) -> bool:
+    """A mapping may also be one table, given by its columns."""
+    first: Any = next(iter(data.values()), None) if isinstance(data, Mapping) else None
+    return isinstance(first, Correlations | str | os.PathLike) or np.ndim(first) == 2
+
+
+def _link(groups: list[Group]) -> tuple[Floats | None, list[Notice]]:
+    """Each pair's overlap. A row with no person is a person of its own."""
+    person = groups[0].person
+    if person is None or any(group.person is None for group in groups):
+        return None, []
+    numbers = pd.factorize(np.array([code for group in groups for code in group.people], object))[0]
+    numbers[numbers < 0] = numbers.max() + 1 + np.arange(np.sum(numbers < 0))
+    people = np.split(numbers, np.cumsum([group.sample.n for group in groups])[:-1])
+    shared = np.sum(np.bincount(np.concatenate([np.unique(own) for own in people])) > 1)
+    if not shared:
+        return None, [Notice(Topic.REPEATS, f"No value of '{person}' comes in two groups, so they are independent.")]
+    pairs = combinations(zip((group.sample for group in groups), people, strict=True), 2)
     text = (
-        f"Some values of {quoted(shared)} come in several groups, but the differences take the groups as independent."
+        f"{shared:,} of {numbers.max() + 1:,} values of '{person}' come in several groups, and the differences allow "
+        "for that."
     )
-    return [Notice(Topic.REPEATS, text)] if shared else []
+    return np.array([error_overlap(*first, *second) for first, second in pairs]), [Notice(Topic.NESTED, text)]
+
+
+def _correction(fit: Fit) -> Floats:
+    """Only the sandwich needs one."""
+    sample, settings = fit.sample, fit.settings
+    if sample and sample.values is not None and settings["robust"] and not settings["ordinal"]:
+        return leverage_correction(filled_scores(sample.residuals()))
+    return np.ones_like(fit.evidence.edge_inflation)
 
 
 def compare_groups(
-    data: Table,
+    data: Table | Mapping[Any, Data],
     by: str | None = None,
     columns: Names | None = None,
     seed: int | None = None,
     progress: Progress = None,
     workers: int | None = None,
     without: Cell | Iterable[Cell] = (),
+    person: str | None = None,
     **options: Any,
 ) -> Comparison:
-    """Estimate a network for each value of the column `by`, or of the codebook's group.
+    """Estimate a network for each group, and their differences.
 
-    `without` names groups to leave out. The other options are those of `estimate`.
+    Args:
+        data: One table, or {label: a group's own table or `Correlations`}.
+        by: The column that holds the groups. By default it is the codebook's.
+        without: Groups to leave out.
+        person: The column that says who is who, where the same people are in several groups, such as two waves.
+        options: Those of `estimate`.
     """
-    sampling, given = split_options(options | {"seed": seed, "columns": columns})
-    rows, by = _examined(data, None if by is None else str(by), given)
-    without = plain_cells(as_list(without))
-    groups = split_rows(rows, by, without)
-    own = recorded({"codebook": rows.codebook}, list(rows.columns))
-    notices = [*rows.codebook.notices, *_shared_units(rows, by)]
-    if ungrouped := int((rows.kept & ~np.any(list(groups.values()), axis=0)).sum()):
-        also = f", or with {listed(labels_of_groups(rows.codebook, by, list(without)))}" if without else ""
-        text = f"Left out {counted(ungrouped, 'row')} with no value for '{by}'{also}."
-        notices.append(Notice(Topic.UNGROUPED_ROWS, text))
+    if person is not None and options.get("nested_in") not in (None, person):
+        raise DataError("Give either the person or what people are nested in. The larger units allow for both.")
+    linking = {} if person is None else {"nested_in": person}
+    sampling, given = split_options(options | linking | {"seed": seed, "columns": columns})
+    without, by = plain_cells(as_list(without)), None if by is None else str(by)
+    notices: list[Notice]
+    if isinstance(data, Mapping) and _holds_groups(data):
+        by, groups, notices = by or "group", _of_own_data(data, without, sampling.missing, given), []
+    else:
+        by, groups, notices = _of_one_table(data, by, without, sampling.missing, given)
+    overlaps, linked = _link(list(groups.values()))
     fits = {}
     with reporting(progress, "Sampling") as report:
-        for number, (group, members) in enumerate(groups.items()):
-            where = f"Where {by} is {labels_of_groups(rows.codebook, by, [group])[0]}"
-            try:
-                sample = sample_of_rows(rows, sampling.missing, members)
-                part = part_of(report, number, len(groups))
-                fits[group] = fit_sample(sample, sampling._replace(seed=sampling.seed + number), own, workers, part)
-            except DataError as error:
-                raise DataError(f"{where}: {error}") from None
-            told = [
-                notice
-                for notice in fits[group].notices
-                if notice not in notices and notice.topic is not Topic.DRAWN_APART
-            ]
-            notices += [notice.about(where) for notice in told]
-    return Comparison(by, fits, sampling.seed, notices)
+        for number, (label, group) in enumerate(groups.items()):
+            own = recorded({"codebook": group.sample.codebook}, list(group.sample.codebook.columns))
+            part = part_of(report, number, len(groups))
+            with _about(group.where):
+                fits[label] = fit_sample(
+                    group.sample, sampling._replace(seed=sampling.seed + number), own, workers, part
+                )
+    told = [[notice for notice in fit.notices if notice.topic is not Topic.DRAWN_APART] for fit in fits.values()]
+    notices += [notice for notice in told[0] if notice not in notices and all(notice in own for own in told)]
+    notices += [
+        notice.about(group.where)
+        for group, own in zip(groups.values(), told, strict=True)
+        for notice in own
+        if notice not in notices
+    ]
+    corrections = np.array([_correction(fit) for fit in fits.values()])
+    person = None if overlaps is None else next(iter(groups.values())).person
+    return Comparison(by, fits, sampling.seed, notices + linked, corrections, person, overlaps)

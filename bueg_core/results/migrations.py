@@ -28,6 +28,7 @@ def _from_version_2(manifest: Json) -> Json:
         "codebook": {"closed": True, "columns": columns},
         "design_effect": 1.0,
         "view": {},
+        "descriptives": None,
         "settings": manifest["settings"] | {"adjust": None, "nested_in": None, "codebook": None},
     }
 

@@ -1,6 +1,6 @@
 """Labelled tables over one network's draws, whichever model made them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import TYPE_CHECKING, Self
 
@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from .. import defaults
-from ..compute.arrays import Integers
-from ..data.table import check_known
+from ..compute.arrays import Floats
 from ..networks import contrasts
-from ..networks.measures import BRIDGE_MEASURES, measures_of
+from ..networks.measures import measures_of
 from ..networks.methods import interval, method_for
 from ..networks.posterior import PRUNING_LEVEL, Posterior
 from ..networks.ranks import ranks
 from ..networks.selection import Selection, bayes_factors, checked_certainty, select, usual_certainty
-from ..wording import in_words, quoted
-from .communities import Communities, assign_communities
+from ..wording import in_words
+from .communities import Communities
 from .conversions import graph_of
+from .graph import Graph
 from .tables import edge_name, network_table, pair_columns
 from .trace import Trace
 
@@ -38,7 +38,7 @@ DRAWN_NOTE = (
 )
 
 
-class Network:
+class Network(Graph):
     """In a directed one, an edge leads from `node_a` to `node_b`, and from a matrix's row to its column.
 
     Where `measure` is None, it is strength, or out-strength in a directed network.
@@ -52,21 +52,23 @@ class Network:
         certainty: float | None = None,
         given_communities: dict[str, str] | None = None,
     ) -> None:
-        self.nodes = nodes
+        super().__init__(nodes, posterior.pairs, descriptions, given_communities)
         self.posterior = posterior
-        self.descriptions = descriptions or {}
-        self.given_communities = given_communities or {}
         self.certainty = certainty or usual_certainty(posterior)
         """An edge is kept when its sign has this probability, or for None, when its 95% interval excludes 0."""
-
-    @property
-    def directed(self) -> bool:
-        return self.posterior.pairs.directed
 
     @property
     def selection(self) -> Selection:
         """Every table and figure takes its edges from here."""
         return select(self.posterior, self.certainty)
+
+    @property
+    def weights(self) -> Floats:
+        return self.selection.edges
+
+    @property
+    def affinity(self) -> Floats:
+        return self.posterior.affinity
 
     @property
     def rule_in_words(self) -> str:
@@ -83,16 +85,6 @@ class Network:
             return self
         other = copy(self)
         other.certainty = checked_certainty(certainty)
-        return other
-
-    def renamed(self, names: Mapping[str, str]) -> Self:
-        """The same draws, with other names for the nodes. Its old name describes a node that has no description."""
-        if all(names[node] == node for node in self.nodes):
-            return self
-        other = copy(self)
-        other.nodes = [names[node] for node in self.nodes]
-        other.descriptions = {names[node]: self.descriptions.get(node, node) for node in self.nodes}
-        other.given_communities = {names[node]: label for node, label in self.given_communities.items()}
         return other
 
     def network(self, pruned: bool = True, certainty: float | None = None) -> pd.DataFrame:
@@ -122,31 +114,6 @@ class Network:
                 "bayes_factor": bayes_factors(self.posterior),
             }
         )
-
-    def communities(self, communities: Communities | None = None) -> pd.Series:
-        """Each node's community: by "prefix", from the "codebook", found among the kept edges ("detect"), or as given.
-
-        Give {node: label}, {label: nodes}, a label for each node in order, or lists of nodes. The default is the
-        codebook's if every node has one there, and else "detect".
-        """
-        if communities is None:
-            communities = "codebook" if len(self.given_communities) == len(self.nodes) else defaults.COMMUNITIES
-        return assign_communities(communities, self.network(), self.given_communities)
-
-    def community_codes(self, communities: Communities | None) -> Integers | None:
-        """Communities as the array layer takes them."""
-        return None if communities is None else pd.factorize(self.communities(communities))[0]
-
-    def checked_measure(self, measure: str | None, communities: Communities | None = None) -> str:
-        """The measure, or the usual one for None. One that cannot be computed is refused."""
-        known = measures_of(self.posterior.pairs, bridges=True)
-        if measure is None:
-            return known[0]
-        if measure not in known:
-            raise ValueError(f"There is no measure {measure!r}. There are {quoted(known)}.")
-        if communities is None and measure in BRIDGE_MEASURES:
-            raise ValueError(f'{measure} needs communities, such as communities="prefix" or "detect".')
-        return measure
 
     def _centrality(
         self, measures: Sequence[str], method: str | None, level: float, communities: Communities | None, relative: bool
@@ -242,22 +209,6 @@ class Network:
         if not self.has_predictability:
             raise ValueError("This network's model gives no predictability.")
         return pd.DataFrame({"node": self.nodes, **self.posterior.predictability(level)._asdict()})
-
-    def node_index(self, node: str) -> int:
-        check_known([node], self.nodes, "node")
-        return self.nodes.index(node)
-
-    def edge_index(self, a: str, b: str) -> int:
-        """The edge's row in `edges()`."""
-        first, second = self.node_index(a), self.node_index(b)
-        if first == second and not self.directed:
-            raise ValueError(f"An edge joins two different nodes, not '{a}' with itself.")
-        return self.posterior.pairs.index(first, second)
-
-    def edge_names(self, rows: Integers | slice = slice(None)) -> list[str]:
-        """For these rows of `edges()`, or all."""
-        first, second = (ends[rows] for ends in self.posterior.pairs.ends)
-        return [edge_name(self.nodes[a], self.nodes[b], self.directed) for a, b in zip(first, second, strict=True)]
 
     def edge_trace(self, a: str, b: str) -> Trace:
         draws = self.posterior.draws

@@ -24,14 +24,15 @@ def convergence_notice(convergence: pd.DataFrame, sweeps: int) -> Notice:
     )
 
 
-def evidence_notices(evidence: Evidence) -> list[Notice]:
+def evidence_notices(evidence: Evidence, polychoric: bool) -> list[Notice]:
     nodes = len(evidence.correlations)
     notices = []
     if evidence.n < 2 * nodes:
         text = f"With {evidence.n} rows for {nodes} nodes, the prior dominates the data."
         notices.append(Notice(Topic.FEW_ROWS, text))
     if evidence.kappa >= NOTABLE_KAPPA * evidence.design_effect:
-        text = f"The answers are not normal, so the intervals are widened (κ = {evidence.kappa:.2f})."
+        cause = "The correlations are polychoric" if polychoric else "The answers are not normal"
+        text = f"{cause}, so the intervals are widened (κ = {evidence.kappa:.2f})."
         notices.append(Notice(Topic.NOT_NORMAL, text))
     return notices
 

@@ -23,12 +23,15 @@ from ..models.gaussian.evidence import Evidence
 from ..models.gaussian.model import GaussianModel
 from ..models.priors import PRIORS, Prior, kind_of
 from ..notice import Notice, Topic
+from .comparison import Comparison
+from .descriptives import STATISTICS
 from .fit import Fit
+from .groups import MOST_GROUPS
 from .migrations import MIGRATIONS, Json
 from .settings import Settings, whole_number
 from .view import View, checked_view
 
-FORMAT = "bueg-fit"
+FORMAT, COMPARISON_FORMAT = "bueg-fit", "bueg-comparison"
 FORMAT_VERSION = 3
 SUFFIX = ".bueg"
 MANIFEST = "manifest.json"
@@ -53,16 +56,18 @@ def _write_stacked(archive: zipfile.ZipFile, name: str, parts: list[Floats]) -> 
             member.write(np.ascontiguousarray(part).data.cast("B"))
 
 
-def write_fit(fit: Fit, file: BinaryIO, view: View | None = None) -> None:
+def _write_manifest(archive: zipfile.ZipFile, folder: str, kind: str, notices: list[Notice], content: Json) -> None:
+    heading = {"format": kind, "version": FORMAT_VERSION, "written_by": version("bueg")}
+    told = {"notices": notices, "topics": [notice.topic for notice in notices]}
+    archive.writestr(folder + MANIFEST, json.dumps(heading | told | content, indent=1, default=str))
+
+
+def _write_fit(archive: zipfile.ZipFile, folder: str, fit: Fit, view: View) -> None:
     given = fit.settings["codebook"]
     manifest = {
-        "format": FORMAT,
-        "version": FORMAT_VERSION,
-        "written_by": version("bueg"),
         "nodes": fit.nodes,
         "codebook": fit.codebook.to_dict(),
-        "notices": fit.data_notices,
-        "topics": [notice.topic for notice in fit.data_notices],
+        "descriptives": None if fit.moments is None else fit.moments.tolist(),
         "settings": {
             **fit.settings,
             "prior": _prior_settings(fit.settings["prior"]),
@@ -73,20 +78,38 @@ def write_fit(fit: Fit, file: BinaryIO, view: View | None = None) -> None:
         "design_effect": fit.evidence.design_effect,
         "thin": fit.draws.thin,
         "certainty": fit.certainty,
-        "view": (view or fit.view)._asdict(),
+        "view": view._asdict(),
     }
+    _write_manifest(archive, folder, FORMAT, fit.data_notices, manifest)
+    _write_stacked(archive, f"{folder}stored", list(fit.draws.stored.values()))
+    _write_stacked(archive, f"{folder}monitors", list(fit.draws.monitors.values()))
+    for name in EVIDENCE_ARRAYS:
+        _write_stacked(archive, folder + name, [getattr(fit.evidence, name)])
+
+
+def write_result(result: Fit | Comparison, file: BinaryIO, view: View | None = None) -> None:
+    """The nodes' places go with it, since a loaded fit lacks the data that they come from."""
+    view = view or (result if isinstance(result, Fit) else result.largest).view
+    view = view._replace(places=view.places or result.places.tolist())
     with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(MANIFEST, json.dumps(manifest, indent=1, default=str))
-        _write_stacked(archive, "stored", list(fit.draws.stored.values()))
-        _write_stacked(archive, "monitors", list(fit.draws.monitors.values()))
-        for name in EVIDENCE_ARRAYS:
-            _write_stacked(archive, name, [getattr(fit.evidence, name)])
+        if isinstance(result, Fit):
+            _write_fit(archive, "", result, view)
+            return
+        content = {"by": result.by, "groups": list(result.fits), "seed": result.seed, "person": result.person}
+        _write_manifest(archive, "", COMPARISON_FORMAT, result.notices, content)
+        for number, fit in enumerate(result.fits.values()):
+            _write_fit(archive, f"{number}/", fit, view)
+        _write_stacked(archive, "corrections", [result.corrections])
+        if result.overlaps is not None:
+            _write_stacked(archive, "overlaps", [result.overlaps])
 
 
-def save(fit: Fit, path: str | os.PathLike[str]) -> None:
-    """Write a fit's draws and settings to one file. It holds no participant's answers."""
+def save(fit: Fit | Comparison, path: str | os.PathLike[str]) -> None:
+    """Write the draws and settings of a fit, or of a comparison, to one file. It holds no participant's row."""
+    if not isinstance(fit, Fit | Comparison):
+        raise ValueError("This saves the results of `estimate` and `compare_groups`. For others, use `write_tables`.")
     with replacing(path) as file:
-        write_fit(fit, file)
+        write_result(fit, file)
 
 
 def _array(archive: zipfile.ZipFile, name: str, shape: tuple[int, ...], dtype: type) -> Floats:
@@ -125,10 +148,10 @@ def _settings(stored: Json) -> Settings:
     return settings
 
 
-def _read(archive: zipfile.ZipFile) -> Fit:
-    with archive.open(MANIFEST) as file:
+def _manifest(archive: zipfile.ZipFile, folder: str) -> Json:
+    with archive.open(folder + MANIFEST) as file:
         manifest = json.loads(file.read(MANIFEST_BYTES))
-    if manifest["format"] != FORMAT:
+    if manifest["format"] not in (FORMAT, COMPARISON_FORMAT):
         raise ValueError("it has another format")
     if whole_number("version", manifest["version"], 1) > FORMAT_VERSION:
         raise DataError(
@@ -137,6 +160,16 @@ def _read(archive: zipfile.ZipFile) -> Fit:
         )
     for earlier in range(manifest["version"], FORMAT_VERSION):
         manifest = MIGRATIONS[earlier](manifest)
+    return manifest
+
+
+def _notices(manifest: Json) -> list[Notice]:
+    texts = _texts(manifest["notices"])
+    return [Notice(Topic(topic), text) for topic, text in zip(manifest["topics"], texts, strict=True)]
+
+
+def _read_fit(archive: zipfile.ZipFile, folder: str) -> Fit:
+    manifest = _manifest(archive, folder)
     nodes = _texts(manifest["nodes"])
     codebook = as_codebook(dict(manifest["codebook"]))
     if codebook.items != nodes:
@@ -145,34 +178,48 @@ def _read(archive: zipfile.ZipFile) -> Fit:
     settings = _settings(manifest["settings"])
     evidence = Evidence(
         n=whole_number("n", manifest["n"], 3),
-        correlations=_array(archive, "correlations", (count, count), np.float64),
+        correlations=_array(archive, f"{folder}correlations", (count, count), np.float64),
         kappa=float(manifest["kappa"]),
-        edge_inflation=_array(archive, "edge_inflation", (edge_count(count),), np.float64),
-        node_inflation=_array(archive, "node_inflation", (count,), np.float64),
+        edge_inflation=_array(archive, f"{folder}edge_inflation", (edge_count(count),), np.float64),
+        node_inflation=_array(archive, f"{folder}node_inflation", (count,), np.float64),
         design_effect=float(manifest["design_effect"]),
     )
     model = GaussianModel(settings["prior"], evidence)
     thin = whole_number("thin", manifest["thin"], 1)
     sweeps = settings["burn_in"] + settings["draws"]
-    stored = _named(archive, "stored", model.quantities.stored, stored_count(sweeps, thin), settings["chains"])
-    monitors = _named(archive, "monitors", model.quantities.monitored, sweeps, settings["chains"])
-    notices = [
-        Notice(Topic(topic), text) for topic, text in zip(manifest["topics"], _texts(manifest["notices"]), strict=True)
-    ]
-    fit = Fit(codebook, settings, model, Draws(stored, monitors, sweeps, thin), notices)
+    stored = _named(archive, f"{folder}stored", model.quantities.stored, stored_count(sweeps, thin), settings["chains"])
+    monitors = _named(archive, f"{folder}monitors", model.quantities.monitored, sweeps, settings["chains"])
+    fit = Fit(codebook, settings, model, Draws(stored, monitors, sweeps, thin), _notices(manifest))
     fit.view = checked_view(manifest["view"], count)
+    if manifest["descriptives"] is not None:
+        fit.moments = np.array(manifest["descriptives"], float).reshape(count, len(STATISTICS))
     return fit.with_certainty(manifest["certainty"])
 
 
-def read_fit(file: Path | io.BytesIO) -> Fit:
+def _read_comparison(archive: zipfile.ZipFile, manifest: Json) -> Comparison:
+    count = whole_number("groups", len(set(manifest["groups"])), max(len(manifest["groups"]), 2), MOST_GROUPS)
+    fits = {group: _read_fit(archive, f"{number}/") for number, group in enumerate(manifest["groups"])}
+    (nodes,) = {tuple(fit.nodes) for fit in fits.values()}
+    person, overlaps = manifest["person"], None
+    if person is not None:
+        overlaps = _array(archive, "overlaps", (edge_count(count), edge_count(len(nodes))), np.float64)
+    corrections = _array(archive, "corrections", (count, edge_count(len(nodes))), np.float64)
+    seed = whole_number("seed", manifest["seed"], 0)
+    return Comparison(
+        str(manifest["by"]), fits, seed, _notices(manifest), corrections, person and str(person), overlaps
+    )
+
+
+def read_result(file: Path | io.BytesIO) -> Fit | Comparison:
     cause = "The file is damaged, or is not a saved BUEG fit"
     with refusing(cause, "Use another copy, or estimate again."), zipfile.ZipFile(file) as archive:
-        return _read(archive)
+        manifest = _manifest(archive, "")
+        return _read_fit(archive, "") if manifest["format"] == FORMAT else _read_comparison(archive, manifest)
 
 
-def load(path: str | os.PathLike[str]) -> Fit:
-    """Open a file that `save` wrote. Its tables are those of the fit that was saved."""
+def load(path: str | os.PathLike[str]) -> Fit | Comparison:
+    """Open a file that `save` wrote. Its tables are those of the result that was saved."""
     file = Path(path).expanduser()
     if not file.is_file():
         raise DataError(f"There is no file '{file}'.")
-    return read_fit(file)
+    return read_result(file)

@@ -9,11 +9,13 @@ import pandas as pd
 from .. import defaults
 from ..compute.progress import Progress, part_of, reporting
 from ..data.check import Data, prepare
+from ..data.sample import Sample
 from ..models.priors import PRIORS, Prior, RatePrior, checked_prior
 from ..notice import Notice, Topic
 from .communities import Communities
 from .estimation import fit_sample
-from .settings import recorded, split_options
+from .fit import Fit
+from .settings import Sampling, recorded, split_options
 
 HYPERPRIORS = {"small λ": (1, 1), "large λ": (50, 1)}  # shape and rate
 NOTABLE_MOVE = 3  # places in a ranking
@@ -84,6 +86,22 @@ def prior_sensitivity(
     """
     sampling, given = split_options(options | {"seed": seed})
     sample = prepare(data, sampling.missing, **given)
+    return sensitivity_of(sample, sampling, priors, method, level, communities, certainty, workers, progress)
+
+
+def sensitivity_of(
+    sample: Sample,
+    sampling: Sampling,
+    priors: Mapping[str, Prior] | None,
+    method: str | None,
+    level: float,
+    communities: Communities | None,
+    certainty: float | None,
+    workers: int | None,
+    progress: Progress,
+    known: Fit | None = None,
+) -> Sensitivity:
+    """`known` is a fit of this sample, which stands for its own prior."""
     own = recorded({"codebook": sample.codebook}, list(sample.codebook.columns))
     notices = []
     if priors is None:
@@ -97,7 +115,10 @@ def prior_sensitivity(
     with reporting(progress, "Sampling") as report:
         for number, (label, prior) in enumerate(priors.items()):
             part = part_of(report, number, len(priors))
-            fit = fit_sample(sample, sampling._replace(prior=checked_prior(prior)), own, workers, part)
+            if known and prior == known.settings["prior"]:
+                fit = known
+            else:
+                fit = fit_sample(sample, sampling._replace(prior=checked_prior(prior)), own, workers, part)
             if prior.by_sign:
                 fit = fit.with_certainty(certainty)
             if communities is not None:

@@ -1,7 +1,7 @@
 """Tables as CSV and Excel, in which users' text stays text."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -27,7 +27,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     write_atomically(path, csv_bytes(table))
 
 
-def excel_bytes(tables: Mapping[str, pd.DataFrame], indexed: tuple[str, ...] = ()) -> bytes:
+def excel_bytes(tables: Mapping[str, pd.DataFrame], indexed: Collection[str] = ()) -> bytes:
     """A sheet a table. Those named in `indexed` keep their row names."""
     buffer = io.BytesIO()
     with pd.ExcelWriter(buffer, engine="xlsxwriter") as writer:

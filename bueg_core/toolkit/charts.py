@@ -1,6 +1,6 @@
 """Figures as plain data, the marks that they are made of, and drawing them on a page."""
 
-from ..plots import checks, distributions, intervals, networks
+from ..plots import checks, distributions, drawing, edge_charts, intervals, panels
 from ..plots.chart import (
     BLUE,
     GREEN,
@@ -38,9 +38,10 @@ from ..plots.distributions import (
     telling_edge,
     trace_chart,
 )
-from ..plots.interactive import filling, legend_html, show
+from ..plots.drawing import plain_network
 from ..plots.intervals import node_edges
-from ..plots.networks import plain_network
+from ..plots.legends import legend_html
+from ..plots.live import filling, show
 
 __all__ = [
     "BLUE",
@@ -64,6 +65,8 @@ __all__ = [
     "covering",
     "density",
     "distributions",
+    "drawing",
+    "edge_charts",
     "edge_density",
     "filling",
     "folding_chart",
@@ -74,8 +77,8 @@ __all__ = [
     "legend_html",
     "lines",
     "names_axis",
-    "networks",
     "node_edges",
+    "panels",
     "plain_network",
     "points",
     "segments",

@@ -4,7 +4,7 @@ from ..data.answers import categories
 from ..data.cells import Cell, plain_cells
 from ..data.check import Data, Examined, column_names, examine, prepare, sample_of
 from ..data.choosing import choose_columns, join_list, split_list
-from ..data.codebook import Role, sample_in_words, scale_in_words
+from ..data.codebook import KINDS, Role, sample_in_words, scale_in_words
 from ..data.codebook_file import parse_codebook
 from ..data.columns import Column, Kind
 from ..data.doubts import Choice, Doubt, DoubtError, doubts_in_words
@@ -17,12 +17,13 @@ from ..data.limits import MAX_BYTES, check_size
 from ..data.matrices import DIAGONAL_CHOICES
 from ..data.options import Options, codebook_for
 from ..data.sample import Sample
-from ..data.table import as_table
+from ..data.table import as_table, check_known
 
 __all__ = [
     "CODEBOOK_SUFFIXES",
     "DIAGONAL_CHOICES",
     "EXAMPLES",
+    "KINDS",
     "MAX_BYTES",
     "MOST_LABELS",
     "R_FILES",
@@ -44,6 +45,7 @@ __all__ = [
     "Sample",
     "as_table",
     "categories",
+    "check_known",
     "check_size",
     "choose_columns",
     "codebook_for",

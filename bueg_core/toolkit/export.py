@@ -1,45 +1,60 @@
 """Results as text and as the bytes of files."""
 
-from ..data.files.writing import check_apart, valid_xml, writable
-from ..report.findings import coverage_verdict, edge_verdict, headline, node_verdict, reconciliation
-from ..report.page import HEADINGS, cells_html, check_report_path, report_html, table_html
-from ..report.prose import CAUTIONS, REFERENCES, methods_paragraph
+from ..data.files.writing import check_apart, valid_xml, writable, write_atomically
+from ..plots.formats import FORMATS, LENGTHS, PAGE_WIDTH, checked_format, checked_length
+from ..report.cells import HEADINGS, cells_html, table_html
+from ..report.findings import coverage_verdict, edge_verdict, headline, node_verdict, overall_verdict, reconciliation
+from ..report.prose import CAUTIONS, COPYING, methods_text
+from ..report.references import REFERENCES
 from ..report.script import estimate_lines, python_lines
-from ..report.tables import TABLE_NAMES, all_tables, table_bytes, workbook_bytes
+from ..report.subject import Subject
+from ..report.tables import all_tables, table_bytes, table_files, table_makers, workbook_bytes
+from ..report.writing import document_of, report_bytes, report_kind
 from ..results.network import DRAWN_NOTE, EVIDENCE_NOTE
-from ..results.saving import SUFFIX, read_fit, write_fit
+from ..results.saving import SUFFIX, read_result, write_result
 from ..wording import counted, in_words, listed, quoted
 
 __all__ = [
     "CAUTIONS",
+    "COPYING",
     "DRAWN_NOTE",
     "EVIDENCE_NOTE",
+    "FORMATS",
     "HEADINGS",
+    "LENGTHS",
+    "PAGE_WIDTH",
     "REFERENCES",
     "SUFFIX",
-    "TABLE_NAMES",
+    "Subject",
     "all_tables",
     "cells_html",
     "check_apart",
-    "check_report_path",
+    "checked_format",
+    "checked_length",
     "counted",
     "coverage_verdict",
+    "document_of",
     "edge_verdict",
     "estimate_lines",
     "headline",
     "in_words",
     "listed",
-    "methods_paragraph",
+    "methods_text",
     "node_verdict",
+    "overall_verdict",
     "python_lines",
     "quoted",
-    "read_fit",
+    "read_result",
     "reconciliation",
-    "report_html",
+    "report_bytes",
+    "report_kind",
     "table_bytes",
+    "table_files",
     "table_html",
+    "table_makers",
     "valid_xml",
     "workbook_bytes",
     "writable",
-    "write_fit",
+    "write_atomically",
+    "write_result",
 ]

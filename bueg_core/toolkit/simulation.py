@@ -1,6 +1,6 @@
 """Networks with a known truth, and single replications."""
 
-from ..classical.glasso import glasso_edges, glasso_fit
+from ..classical.glasso import GlassoFit, glasso_edges
 from ..compute.arrays import Floats
 from ..compute.triangle import as_matrix
 from ..models.gaussian.precision import implied_precision, partial_correlations
@@ -13,10 +13,10 @@ from ..study.runner import run_tasks
 
 __all__ = [
     "Floats",
+    "GlassoFit",
     "Task",
     "as_matrix",
     "glasso_edges",
-    "glasso_fit",
     "holds",
     "implied_precision",
     "of_network",

@@ -9,22 +9,25 @@ from ...compute.arrays import Floats
 from ...compute.lanes import LANES
 from ...compute.progress import Report
 from ...compute.triangle import as_edges, edge_count, unpack
+from ...data.codebook import POLYCHORIC
 from ...data.dependence import check_dependence
 from ...data.sample import Sample, adjusted, standardise
 from ...mcmc.draws import Draws
 from ...mcmc.run import Run, Seed
+from ...networks.summaries import Normal
 from ..priors import Lasso
 from .nesting import design_effects
 from .ordinal import Scale, completed_scale, observed_scale, set_bounds
 from .precision import partial_correlations, ridge_precision
 from .sampler import GaussianSampler
-from .sandwich import sandwich_ratios
+from .sandwich import polychoric_ratios, sandwich_ratios
 
 PILOT_SWEEPS = 120
 PILOT_LOOKS = range(65, PILOT_SWEEPS + 1, 5)
 CORRECTIONS = range(2, PILOT_LOOKS.start, 2)
 SANDWICH_CELLS = 130_000  # a small sample takes several completions, or κ would vary with the seed
 MOST_COMPLETIONS = 32
+SPARE_ROWS = 10  # beyond the nodes, for a regression on all of them
 LEAST_ANSWERED = 0.5  # scaling up the excess of a column with fewer answers would mostly scale up its noise
 
 
@@ -38,6 +41,16 @@ class Evidence:
     edge_inflation: Floats
     node_inflation: Floats  # of log(1 − R²)
     design_effect: float = 1.0  # the part of κ that is due to nesting
+
+    @property
+    def allows_regression(self) -> bool:
+        """Of each node on all others, without a prior."""
+        return self.n >= len(self.correlations) + SPARE_ROWS
+
+    def fisher_edges(self) -> Normal:
+        """The Fisher transforms of the sample's own partial correlations."""
+        edges = partial_correlations(np.linalg.inv(self.correlations))
+        return Normal(np.arctanh(edges), np.sqrt(self.edge_inflation / (self.n - len(self.correlations) - 1)))
 
 
 class Pilot(NamedTuple):
@@ -115,6 +128,8 @@ def weigh(
             edges, nodes = _completed_ratios(sample, imputations)
     elif robust and sample.values is not None:
         edges, nodes = sandwich_ratios(sample.residuals(), correlations)
+    elif sample.codebook.kind == POLYCHORIC:
+        edges, nodes = polychoric_ratios(correlations, n)
     design_effect = 1.0
     if sample.units is not None:
         of_edges, of_nodes = design_effects(sample)

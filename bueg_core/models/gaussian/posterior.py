@@ -12,11 +12,10 @@ from ...networks.summaries import Interval, Normal, bonferroni, critical_value
 from ..clustering import factor_clusters, factor_correlations
 from ..priors import Prior
 from .evidence import Evidence
-from .precision import implied_precision, partial_correlations, ridge_precision
+from .precision import implied_precision, partial_correlations, sample_affinity
 
 RIVALS = 8
 NEARLY_ONE = 0.9999
-SPARE_ROWS = 10  # beyond the nodes, for a regression on all of them
 
 
 class GaussianPosterior(Posterior):
@@ -32,6 +31,10 @@ class GaussianPosterior(Posterior):
         np.fill_diagonal(stepped, np.maximum(np.diagonal(stepped), np.diagonal(precision) / 2))
         edges = partial_correlations(stepped).clip(-NEARLY_ONE, NEARLY_ONE)
         return Normal(edges, (1 - edges**2) * np.sqrt(self.evidence.edge_inflation / self.evidence.n))
+
+    @cached_property
+    def fisher_edges(self) -> Normal:
+        return self.evidence.fisher_edges() if self.evidence.allows_regression else super().fisher_edges
 
     def edge_interval(self, level: float) -> Interval:
         estimate, lower, upper = super().edge_interval(level)
@@ -76,14 +79,14 @@ class GaussianPosterior(Posterior):
     @property
     def affinity(self) -> Floats:
         """From the correlations alone, so that the prior does not move the nodes."""
-        return abs(partial_correlations(ridge_precision(self.evidence.correlations, self.evidence.n)))
+        return sample_affinity(self.evidence.correlations, self.evidence.n)
 
     def predictability(self, level: float) -> Interval:
         """The draws' interval, widened to take in that of the adjusted R² where the rows allow a regression."""
         estimate, lower, upper = super().predictability(level)
         evidence = self.evidence
         n, nodes = evidence.n, self.nodes
-        if n >= nodes + SPARE_ROWS:
+        if evidence.allows_regression:
             left = (n - 1) / (n - nodes) / np.diagonal(np.linalg.inv(evidence.correlations))
             left *= 1 + (evidence.kappa - 1) * (nodes - 1) / n  # heavy tails overfit κ times as much
             variance = 4 * (1 - left).clip(0) * evidence.node_inflation + 2 * (nodes - 1) / (n - nodes)

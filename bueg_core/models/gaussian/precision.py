@@ -6,6 +6,7 @@ from ...compute.arrays import Floats
 from ...compute.triangle import as_matrix, node_count
 
 LARGEST_RIDGE = 0.15
+HEAVY_RIDGE = 0.3
 
 
 def partial_correlations(precision: Floats) -> Floats:
@@ -27,3 +28,23 @@ def implied_precision(edges: Floats) -> Floats:
     unscaled = np.eye(node_count(len(edges))) - as_matrix(edges)
     scale = np.sqrt(np.diagonal(np.linalg.inv(unscaled)))
     return unscaled * np.outer(scale, scale)
+
+
+def possible_correlations(correlations: Floats, least: float = 0.0) -> Floats:
+    """Correlations that were found pair by pair may contradict each other. This raises their eigenvalues to `least`."""
+    values, vectors = np.linalg.eigh(correlations)
+    if values[0] > least:
+        return correlations
+    mended = (vectors * values.clip(least)) @ vectors.T
+    scale = np.sqrt(np.diagonal(mended))
+    return mended / np.outer(scale, scale)
+
+
+def sample_affinity(correlations: Floats, rows: int) -> Floats:
+    """How near each other a drawing should put each pair, from the data alone.
+
+    A prior also keeps small edges between items that correlate highly. A heavy ridge brings those out.
+    """
+    possible = possible_correlations(correlations)
+    heavy = np.linalg.inv((1 - HEAVY_RIDGE) * possible + HEAVY_RIDGE * np.eye(len(possible)))
+    return np.maximum(abs(partial_correlations(ridge_precision(possible, rows))), abs(partial_correlations(heavy)))

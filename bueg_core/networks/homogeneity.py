@@ -1,0 +1,89 @@
+"""Tests of whether two groups have the same network. docs/methods.md gives the reasons for each step."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compute.arrays import Floats
+from ..compute.triangle import as_matrix
+from .summaries import Interval, Normal, critical_value
+
+DIFFUSE_SHARE = 0.1  # of the error rate, for the test of many small differences
+PLAIN_FROM = 2.5  # standard errors, at which an edge of the pooled groups gets half the full weight
+LEAST_WEIGHT = 0.1  # of an edge that the pooled groups do not show
+
+
+class Homogeneity(NamedTuple):
+    p_value: float  # of the two networks being the same
+    edge_p_values: Floats
+    edge_q_values: Floats
+
+
+def q_values(p_values: Floats, shares: Floats | None = None) -> Floats:
+    """Benjamini and Hochberg's, where each test may have its own share of the error rate (Genovese et al., 2006)."""
+    from scipy.stats import false_discovery_control
+
+    weights = 1.0 if shares is None else len(p_values) * shares
+    return np.maximum(false_discovery_control((p_values / weights).clip(0, 1)), p_values)
+
+
+def two_sided(z: Floats) -> Floats:
+    from scipy.special import ndtr
+
+    return 2 * ndtr(-abs(z))
+
+
+def p_values_of(found: Interval, level: float) -> Floats:
+    """As if each interval were normal on its side towards 0."""
+    reach = np.where(found.estimate > 0, found.estimate - found.lower, found.upper - found.estimate)
+    return two_sided(critical_value(level) * found.estimate / reach.clip(1e-12))
+
+
+def fisher_difference(first: Normal, second: Normal, overlap: Floats | float) -> Normal:
+    """`overlap` is the correlation between the two groups' errors, which is 0 unless they share people."""
+    variance = first.error**2 + second.error**2 - 2 * overlap * first.error * second.error
+    return Normal(first.centre - second.centre, np.sqrt(variance))
+
+
+def difference_interval(first: Normal, second: Normal, overlap: Floats | float, level: float) -> Interval:
+    """Of the edges themselves, from their Fisher transforms. It misses 0 exactly where the test rejects."""
+    centre, error = fisher_difference(first, second, overlap)
+    estimate = np.tanh(first.centre) - np.tanh(second.centre)
+    middle = np.tanh((first.centre + second.centre) / 2)
+    slope = np.divide(estimate, centre, out=1 - middle**2, where=abs(centre) > 1e-9)
+    reach = critical_value(level) * error * slope
+    return Interval(estimate, estimate - reach, estimate + reach)
+
+
+def _pooled(first: Normal, second: Normal) -> Normal:
+    weights = np.array([first.error.mean(), second.error.mean()]) ** -2
+    weights /= weights.sum()
+    errors = np.hypot(weights[0] * first.error, weights[1] * second.error)
+    return Normal(weights[0] * first.centre + weights[1] * second.centre, errors)
+
+
+def _edge_shares(pooled: Normal) -> Floats:
+    """An edge that differs is seldom 0 in the pooled groups. Those say nothing about the difference's own noise."""
+    from scipy.special import expit
+
+    weights = LEAST_WEIGHT + (1 - LEAST_WEIGHT) * expit(2 * (abs(pooled.centre) / pooled.error - PLAIN_FROM))
+    return weights / weights.sum()
+
+
+def _diffuse_p_value(z: Floats, pooled: Normal) -> float:
+    """The sum of squares, by Satterthwaite. Edges that share a node have correlated errors, so they count for fewer."""
+    from scipy.special import chdtrc
+
+    network = as_matrix(np.tanh(pooled.centre))
+    dependence = (1 + np.square(network).sum() / len(network)) ** 2
+    return float(chdtrc(len(z) / dependence, np.square(z).sum() / dependence))
+
+
+def homogeneity(first: Normal, second: Normal, overlap: Floats | float = 0.0) -> Homogeneity:
+    """From each group's Fisher-transformed edges. All tests are one family, so a flagged edge rejects the whole."""
+    centre, error = fisher_difference(first, second, overlap)
+    pooled = _pooled(first, second)
+    p_values = np.append(two_sided(centre / error), _diffuse_p_value(centre / error, pooled))
+    shares = np.append((1 - DIFFUSE_SHARE) * _edge_shares(pooled), DIFFUSE_SHARE)
+    adjusted = q_values(p_values, shares)
+    return Homogeneity(float(adjusted.min()), p_values[:-1], adjusted[:-1])

@@ -1,0 +1,81 @@
+"""A report as a list of blocks, which `page` writes as HTML and `word` as a Word file."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pandas as pd
+
+from ..plots.chart import Chart
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int
+
+
+class Paragraph(NamedTuple):
+    """`style` is "text", "headline", "note" for an item of a list, "methods" or "reference"."""
+
+    text: str
+    style: str = "text"
+
+
+class Figure(NamedTuple):
+    label: str
+    title: str
+    note: str
+    charts: Chart | Sequence[Chart]
+    key: str  # for a file's name
+
+
+class Table(NamedTuple):
+    """Its cells are texts. One without a label is too long for a page, and is only in HTML, folded."""
+
+    label: str
+    title: str
+    note: str
+    cells: pd.DataFrame
+
+
+Block = Heading | Paragraph | Figure | Table
+
+
+@dataclass
+class Document:
+    """A figure or table comes after the next paragraph, which can then cite it by the label that it is given."""
+
+    title: str
+    greyscale: bool = False
+    blocks: list[Block] = field(default_factory=list)
+    series: str = ""  # "S" in the supplement
+    _counts: Counter[str] = field(default_factory=Counter)
+    _waiting: list[Block] = field(default_factory=list)
+
+    def heading(self, text: str, level: int = 2) -> None:
+        self.blocks.append(Heading(text, level))
+
+    def say(self, *sentences: str, style: str = "text") -> None:
+        self.blocks += [Paragraph(" ".join(filter(None, sentences)), style), *self._waiting]
+        self._waiting = []
+
+    def _label(self, kind: str) -> str:
+        start = f"{kind} {self.series}"
+        self._counts[start] += 1
+        return f"{start}{self._counts[start]}"
+
+    def figure(self, key: str, title: str, charts: Chart | Sequence[Chart], note: str = "") -> str:
+        self._waiting.append(Figure(label := self._label("Figure"), title, note, charts, key))
+        return label
+
+    def table(self, title: str, cells: pd.DataFrame, note: str = "") -> str:
+        self._waiting.append(Table(label := self._label("Table"), title, note, cells))
+        return label
+
+    def long_table(self, title: str, cells: pd.DataFrame, note: str = "") -> None:
+        self._waiting.append(Table("", title, note, cells))
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [block for block in self.blocks if isinstance(block, Figure)]

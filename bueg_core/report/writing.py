@@ -1,0 +1,150 @@
+"""`write_report`: the methods, results and supplement of a paper, in Word or HTML."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from .. import defaults
+from ..classical.point import PointNetwork
+from ..compute.progress import Progress
+from ..data.files.writing import writable, write_atomically
+from ..plots.placing import Places
+from ..results.communities import Communities
+from ..results.comparison import Comparison
+from ..results.sensitivity import Sensitivity
+from ..wording import counted
+from . import group_sections, prose, sections, supplement
+from .document import Document
+from .findings import headline, overall_verdict
+from .references import references
+from .subject import Result, Subject
+
+KINDS = {".docx": "docx", ".html": "html", ".htm": "html", "": "html"}
+
+
+def _results(report: Document, subject: Subject, progress: Progress) -> None:
+    fit, groups, result = subject.fit, subject.groups, subject.result
+    if isinstance(result, Comparison):
+        group_sections.samples(report, subject)
+    else:
+        sections.sample(report, result)
+    if isinstance(result, PointNetwork):
+        supplement.classical(report, subject, result)
+    if fit:
+        sections.network(report, subject, fit)
+        sections.centrality(report, subject, fit)
+        sections.bridges(report, subject, fit)
+        report.heading("Predictability")
+        report.say(sections.predictability_in_words(fit, subject.level))
+    if groups:
+        group_sections.networks(report, subject, groups)
+        if groups is result:
+            group_sections.each_group(report, subject, groups)
+        group_sections.differences(report, subject, groups)
+    if subject.fits:
+        sections.priors(report, subject, progress)
+
+
+def document_of(subject: Subject, progress: Progress = False) -> Document:
+    result = subject.result
+    size = counted(len(result.fits), "group") if isinstance(result, Comparison) else result.sample_in_words
+    report = Document(f"A network of {len(result.nodes)} nodes and {size}", subject.greyscale)
+    report.say(f"Data: {subject.name}." if subject.name else "", f"Made with {prose.versions()}.")
+    if subject.fit:
+        report.say(headline(subject.fit, subject.chosen_measure, subject.level, subject.members), style="headline")
+    elif subject.groups:
+        report.say(overall_verdict(subject.groups, subject.level), style="headline")
+    if subject.notices:
+        report.heading("Notes for the author", 1)
+        for notice in subject.notices:
+            report.say(notice, style="note")
+    report.heading("Methods", 1)
+    methods = prose.methods_paragraphs(subject)
+    for paragraph in methods:
+        report.say(paragraph, style="methods")
+    report.heading("Results", 1)
+    _results(report, subject, progress)
+    report.heading("Limitations", 1)
+    report.say(*(f"{claim} {reason}" for claim, reason in prose.CAUTIONS.items()))
+    report.heading("References", 1)
+    for work in references(" ".join(methods)):
+        report.say(work, style="reference")
+    others = [other for other in subject.classical if other is not result]
+    if subject.fits or others:
+        report.series = "S"
+        report.heading("Supplement", 1)
+    if subject.fits:
+        supplement.convergence(report, subject)
+    for other in others:
+        supplement.classical(report, subject, other)
+    return report
+
+
+def report_kind(path: str | os.PathLike[str]) -> str:
+    if (suffix := Path(path).suffix.lower()) not in KINDS:
+        raise ValueError(
+            f"A report is a .docx or an .html file, and cannot be written as {suffix}. Word or a browser can "
+            "print it to PDF."
+        )
+    return KINDS[suffix]
+
+
+def report_bytes(report: Document, kind: str, progress: Progress = False) -> bytes:
+    """The writers load only now, since each brings a plotting library."""
+    if kind == "docx":
+        from .word import as_word
+
+        return as_word(report, progress)
+    from .page import as_html
+
+    return as_html(report).encode()
+
+
+def write_report(
+    fit: Result,
+    path: str | os.PathLike[str],
+    method: str | None = None,
+    level: float = defaults.LEVEL,
+    communities: Communities | None = None,
+    comparison: Comparison | None = None,
+    measure: str | None = None,
+    name: str | None = None,
+    places: Places | None = None,
+    color: str | None = None,
+    supplement: PointNetwork | Iterable[PointNetwork] = (),
+    sensitivity: Sensitivity | bool | None = None,
+    greyscale: bool = False,
+    edge_labels: bool = False,
+    progress: Progress = None,
+) -> None:
+    """Write the methods, the results with numbered figures and tables, and the references. No one's row is in it.
+
+    Args:
+        fit: The result of `estimate` or `compare_groups`, or a classical one.
+        path: Its ending, .docx or .html, picks the format.
+        communities: By default the codebook's, and else detected ones.
+        comparison: The result of `compare_groups`, to report beside a fit.
+        measure: That of the ranks.
+        name: What the data are called.
+        places, color, greyscale, edge_labels: As for `plots.network`. The colours are by default the communities'.
+        supplement: Results of `ebic_glasso`, `bootstrap` and `confirm`.
+        sensitivity: By default other priors are tried where that takes seconds. True always tries them, and False
+            never. It can also be the result of `prior_sensitivity`.
+    """
+    kind, target = report_kind(path), writable(path)
+    subject = Subject(
+        fit,
+        method,
+        level,
+        communities,
+        comparison,
+        measure,
+        name,
+        places,
+        color,
+        supplement,
+        sensitivity,
+        greyscale,
+        edge_labels,
+    )
+    write_atomically(target, report_bytes(document_of(subject, progress), kind))
