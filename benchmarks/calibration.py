@@ -76,8 +76,8 @@ def compared(first, second, sizes, rng):
 
 def groups(truth, sizes, rng):
     same = compared(truth, truth, sizes, rng)
-    result = {"edges": same.edges()["differs"].mean(), "total": same.total_strength()["differs"].mean()}
-    result |= same.centrality().groupby("measure")["differs"].mean().to_dict()
+    result = {"edges": same.edges(fdr=False)["differs"].mean(), "total": same.total_strength()["differs"].mean()}
+    result |= same.centrality(fdr=False).groupby("measure")["differs"].mean().to_dict()
     if truth.rows is None and sizes == (900, 900):
         while True:
             edge, changed = rng.integers(len(truth.edges)), truth.edges.copy()

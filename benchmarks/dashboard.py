@@ -105,7 +105,7 @@ def pages(browser, url):
         for button in buttons:
             yield button, timed(visitor, lambda button=button: visitor.click(button))
     with tempfile.TemporaryDirectory() as folder:
-        for what in ("the report", "all tables (Excel)", "the fit", "the figure"):
+        for what in ("the report (Word)", "the report (HTML)", "all tables (Excel)", "the fit", "the figure"):
             began = time.perf_counter()
             visitor.download(f"Download {what}", Path(folder))
             yield f"download {what}", 1000 * (time.perf_counter() - began)

@@ -61,6 +61,8 @@ def actions(data, folder):
     yield "load", lambda: bueg.load(folder / "a.bueg")
     yield "write_tables", lambda: bueg.write_tables(fit, folder / "a.xlsx")
     yield "write_report", lambda: bueg.write_report(fit, folder / "a.html")
+    yield "write_report to Word", lambda: bueg.write_report(fit, folder / "a.docx", progress=False)
+    yield "polychoric correlations", lambda: bueg.correlate(data, "polychoric")
     yield "2% missing, 130 sweeps", lambda: bueg.estimate(gappy, **SHORT, **QUIET)
     if data.size < 10**6:
         yield "ordinal, 130 sweeps", lambda: bueg.estimate(data, ordinal=True, **SHORT, **QUIET)

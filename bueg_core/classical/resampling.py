@@ -101,18 +101,17 @@ class Bootstrap(PointNetwork):
 
     def case_dropping(
         self,
-        replications: int | None = None,
+        replications: int = defaults.BOOTSTRAPS,
         workers: int | None = None,
         progress: Progress = None,
         communities: Communities | None = None,
     ) -> pd.DataFrame:
         """For each measure and share of rows `dropped`: how the subsamples' centralities correlate with the full ones.
 
-        It gives their `mean`, their middle 95%, and the share that is `stable` at .7 or more. The replications are by
-        default as many as the bootstrap's.
+        It gives their `mean`, their middle 95%, and the share that is `stable` at .7 or more.
         """
-        count = max(self.replications, len(DROPPED_SHARES)) if replications is None else replications
-        steps = np.arange(whole_number("replications", count, len(DROPPED_SHARES))) % len(DROPPED_SHARES)
+        count = whole_number("replications", replications, len(DROPPED_SHARES), 100_000)
+        steps = np.arange(count) % len(DROPPED_SHARES)
 
         def pick(number: int) -> Sample:
             kept = max(round(self.n * (1 - DROPPED_SHARES[steps[number]])), 3)
@@ -132,7 +131,7 @@ class Bootstrap(PointNetwork):
 
     def stability(
         self,
-        replications: int | None = None,
+        replications: int = defaults.BOOTSTRAPS,
         workers: int | None = None,
         progress: Progress = None,
         communities: Communities | None = None,

@@ -99,7 +99,7 @@ def stability(
     resampled: Bootstrap,
     measures: Sequence[str] | None = None,
     communities: Communities | None = None,
-    replications: int | None = None,
+    replications: int = defaults.BOOTSTRAPS,
 ) -> Chart:
     """The case-dropping curve of a `bootstrap`: how well the centralities hold as rows are dropped."""
     if not isinstance(resampled, Bootstrap):

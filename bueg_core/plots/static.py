@@ -146,7 +146,7 @@ def _flatten(collections: Sequence[Collection]) -> None:
     """EPS has no transparency, so each mark takes the colour that it has over white."""
     for marks in collections:
         faces, rims = _opaque(marks.get_facecolor()), _opaque(marks.get_edgecolor())
-        marks.set_alpha(np.ones(np.shape(marks.get_alpha())).tolist())
+        marks.set_alpha(np.ones_like(marks.get_alpha(), float).tolist())
         marks.set(facecolor=faces if len(faces) else "none", edgecolor=rims if len(rims) else "none")
 
 

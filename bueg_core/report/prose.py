@@ -229,7 +229,8 @@ def _classical(result: PointNetwork, level: float) -> list[str]:
         sentences.append(
             f"Its {100 * level:g}% percentile intervals come from {result.replications:,} bootstrap samples (seed "
             f"{result.seed}), "
-            "and its correlation stability coefficients from as many case-dropping subsamples (Epskamp et al., 2018)."
+            f"and its correlation stability coefficients from {defaults.BOOTSTRAPS:,} case-dropping subsamples "
+            "(Epskamp et al., 2018)."
         )
     return sentences
 
