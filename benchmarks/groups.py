@@ -16,7 +16,7 @@ from bueg_core.compute.workers import parallel_map, single_threaded_algebra
 from bueg_core.data.examples import BUNDLED, load_network
 from bueg_core.models.gaussian.precision import partial_correlations
 
-SEED = 2027
+SEED = 314  # none of those that the tests' weights were tuned on
 PERMUTATIONS = 99
 QUICK = {
     "draws": 4,
@@ -100,7 +100,7 @@ CHECKED = {name: QUICK[name] for name in ("keep_values", "ignore")}
 
 
 def alarms(replications):
-    rows = []
+    print("False alarms at 5%: comparisons, overall(), any edge")
     for name, draw in null_designs(np.random.default_rng(SEED)):
         found = []
         for _ in range(replications):
@@ -111,8 +111,7 @@ def alarms(replications):
                 continue
             found.append((groups.overall()["p_value"][0] <= 0.05, groups.edges()["differs"].any()))
         overall, any_edge = np.mean(found, axis=0)
-        rows.append({"design": name, "comparisons": len(found), "overall": overall, "any edge": any_edge})
-    show("False alarms at 5%", rows)
+        print(f"{name:45}{len(found):5}{overall:8.3f}{any_edge:8.3f}", flush=True)
 
 
 def largest_difference(rows):

@@ -8,9 +8,30 @@ from ..compute.arrays import Floats
 from ..compute.triangle import as_matrix
 from .summaries import Interval, Normal, critical_value
 
-DIFFUSE_SHARE = 0.1  # of the error rate, for the test of many small differences
-PLAIN_FROM = 2.5  # standard errors, at which an edge of the pooled groups gets half the full weight
-LEAST_WEIGHT = 0.1  # of an edge that the pooled groups do not show
+# The shares of the error rate in the overall test.
+EDGES_SHARE = 0.15
+CORRELATIONS_SHARE = 0.78
+DIFFUSE_SHARE = 0.07  # for many small differences
+PLAIN_FROM = 2.8  # standard errors, at which an edge of the pooled groups gets half the full weight
+LEAST_WEIGHT = 0.03  # of an edge that the pooled groups do not show
+
+
+class Contrast(NamedTuple):
+    """Two groups' Fisher transforms. `overlap` is how their errors correlate, which is 0 unless they share people."""
+
+    first: Normal
+    second: Normal
+    overlap: Floats | float
+
+    @property
+    def difference(self) -> Normal:
+        first, second = self.first, self.second
+        variance = first.error**2 + second.error**2 - 2 * self.overlap * first.error * second.error
+        return Normal(first.centre - second.centre, np.sqrt(variance))
+
+    @property
+    def z(self) -> Floats:
+        return np.divide(*self.difference)
 
 
 class Homogeneity(NamedTuple):
@@ -39,15 +60,10 @@ def p_values_of(found: Interval, level: float) -> Floats:
     return two_sided(critical_value(level) * found.estimate / reach.clip(1e-12))
 
 
-def fisher_difference(first: Normal, second: Normal, overlap: Floats | float) -> Normal:
-    """`overlap` is the correlation between the two groups' errors, which is 0 unless they share people."""
-    variance = first.error**2 + second.error**2 - 2 * overlap * first.error * second.error
-    return Normal(first.centre - second.centre, np.sqrt(variance))
-
-
-def difference_interval(first: Normal, second: Normal, overlap: Floats | float, level: float) -> Interval:
+def difference_interval(edges: Contrast, level: float) -> Interval:
     """Of the edges themselves, from their Fisher transforms. It misses 0 exactly where the test rejects."""
-    centre, error = fisher_difference(first, second, overlap)
+    first, second, _ = edges
+    centre, error = edges.difference
     estimate = np.tanh(first.centre) - np.tanh(second.centre)
     middle = np.tanh((first.centre + second.centre) / 2)
     slope = np.divide(estimate, centre, out=1 - middle**2, where=abs(centre) > 1e-9)
@@ -79,11 +95,17 @@ def _diffuse_p_value(z: Floats, pooled: Normal) -> float:
     return float(chdtrc(len(z) / dependence, np.square(z).sum() / dependence))
 
 
-def homogeneity(first: Normal, second: Normal, overlap: Floats | float = 0.0) -> Homogeneity:
-    """From each group's Fisher-transformed edges. All tests are one family, so a flagged edge rejects the whole."""
-    centre, error = fisher_difference(first, second, overlap)
-    pooled = _pooled(first, second)
-    p_values = np.append(two_sided(centre / error), _diffuse_p_value(centre / error, pooled))
-    shares = np.append((1 - DIFFUSE_SHARE) * _edge_shares(pooled), DIFFUSE_SHARE)
+def homogeneity(edges: Contrast, correlations: Contrast | None) -> Homogeneity:
+    """Networks are the same exactly when the correlations are. A change in one edge often shows more clearly in those.
+
+    No edge's q-value is below the overall p-value, so a flagged edge always goes with an overall difference.
+    """
+    pooled = _pooled(edges.first, edges.second)
+    shares, p_values = _edge_shares(pooled), two_sided(edges.z)
     adjusted = q_values(p_values, shares)
-    return Homogeneity(float(adjusted.min()), p_values[:-1], adjusted[:-1])
+    parts = [(adjusted.min(), EDGES_SHARE), (_diffuse_p_value(edges.z, pooled), DIFFUSE_SHARE)]
+    if correlations:
+        parts.append((q_values(two_sided(correlations.z), shares).min(), CORRELATIONS_SHARE))
+    found, weights = np.transpose(parts)
+    overall = float(q_values(found, weights / weights.sum()).min())
+    return Homogeneity(overall, p_values, np.maximum(adjusted, overall))

@@ -187,13 +187,11 @@ def _comparing(subject: Subject, groups: Comparison) -> list[str]:
             "errors."
         )
     sentences += [
-        "These tests, and one of the sum of their squares, formed one family. Its false discovery rate was held at "
-        f"{100 * (1 - subject.level):g}% (Benjamini & Hochberg, 1995), with more weight on edges that the pooled "
-        "groups showed (Genovese et al., 2006).",
-        (
-            "The overall p-value is the family's smallest adjusted one, and similarity is the correlation between "
-            "two groups' edges."
-        ),
+        f"The false discovery rate was held at {100 * (1 - subject.level):g}% (Benjamini & Hochberg, 1995), with more "
+        "weight on edges that the pooled groups showed (Genovese et al., 2006).",
+        f"The overall test joined those tests{'' if groups.is_nested else ', like tests of the correlations,'} and one "
+        "of the sum of the edges' squared differences, by the same rule.",
+        "Similarity is the correlation between two groups' edges.",
         (
             "Differences in centrality and in total strength have span intervals, and the same control of the false "
             "discovery rate."

@@ -11,9 +11,9 @@ import pandas as pd
 from .. import defaults
 from ..compute.arrays import Floats
 from ..data.cells import Cell
-from ..data.codebook import Codebook
+from ..data.codebook import Codebook, Role
 from ..networks.contrasts import measure_between, total_strength, total_strength_between
-from ..networks.homogeneity import Homogeneity, difference_interval, homogeneity, p_values_of, q_values
+from ..networks.homogeneity import Contrast, Homogeneity, difference_interval, homogeneity, p_values_of, q_values
 from ..networks.layout import layout
 from ..networks.measures import BRIDGE_MEASURES, MEASURES
 from ..networks.posterior import Posterior
@@ -25,21 +25,28 @@ from .tables import pair_columns
 
 
 class Pair(NamedTuple):
-    """`tested` has each group's edges for the tests, and `overlap` the correlation between their errors."""
-
     groups: dict[str, Cell]
     first: Posterior
     second: Posterior
-    tested: tuple[Normal, Normal]
-    overlap: Floats | float
+    edges: Contrast
+    correlations: Contrast | None
 
     @property
     def narrowing(self) -> float:
         """The error of a difference of centralities, over that between independent groups."""
-        return float(np.sqrt(1 - np.mean(self.overlap)))
+        return float(np.sqrt(1 - np.mean(self.edges.overlap)))
 
     def test(self) -> Homogeneity:
-        return homogeneity(*self.tested, self.overlap)
+        return homogeneity(self.edges, self.correlations)
+
+
+def _tested(fit: Fit, corrections: Floats) -> tuple[Normal, Normal]:
+    """A group's edges, and its correlations."""
+    both = fit.posterior.fisher_edges, fit.evidence.fisher_correlations()
+    edges, correlations = (
+        Normal(own.centre, own.error * np.sqrt(by)) for own, by in zip(both, corrections, strict=True)
+    )
+    return edges, correlations
 
 
 def labels_of_groups(book: Codebook, by: str, groups: list[Cell]) -> list[Cell]:
@@ -59,9 +66,9 @@ class Comparison:
     fits: dict[Cell, Fit]
     seed: int
     notices: list[Notice]
-    corrections: Floats  # groups × edges: the tests' variances over the fits' own
+    corrections: Floats  # groups × (edge, correlation) × pairs of nodes: the tests' variances over the fits' own
     person: str | None = None  # the column that links the groups' rows
-    overlaps: Floats | None = None  # pairs of groups × edges, where they are linked
+    overlaps: Floats | None = None  # for each pair of linked groups, and likewise: how their errors correlate
 
     @property
     def nodes(self) -> list[str]:
@@ -77,6 +84,11 @@ class Comparison:
         saved = self.largest.view.places
         fits = self.fits.values()
         return np.array(saved) if saved else layout([fit.affinity for fit in fits], [fit.weights for fit in fits])
+
+    @property
+    def is_nested(self) -> bool:
+        """Within a group. The design effect of such rows is known for their edges, and not for their correlations."""
+        return any(fit.codebook.named(Role.NESTING) for fit in self.fits.values())
 
     def name_of(self, group: Cell) -> str:
         """Such as "wave 2". A group that has a word for its name needs no more."""
@@ -99,20 +111,18 @@ class Comparison:
 
     @property
     def _pairs(self) -> list[Pair]:
-        tested = {}
-        for (group, fit), correction in zip(self.fits.items(), self.corrections, strict=True):
-            centre, error = fit.posterior.fisher_edges
-            tested[group] = Normal(centre, error * np.sqrt(correction))
-        return [
-            Pair(
-                {"group_a": a, "group_b": b},
-                self.fits[a].posterior,
-                self.fits[b].posterior,
-                (tested[a], tested[b]),
-                0.0 if self.overlaps is None else self.overlaps[number],
+        tested = {
+            group: _tested(fit, own) for (group, fit), own in zip(self.fits.items(), self.corrections, strict=True)
+        }
+        pairs = []
+        for number, (a, b) in enumerate(combinations(self.fits, 2)):
+            overlaps = (0.0, 0.0) if self.overlaps is None else self.overlaps[number]
+            edges, correlations = map(Contrast, tested[a], tested[b], overlaps)
+            first, second = self.fits[a].posterior, self.fits[b].posterior
+            pairs.append(
+                Pair({"group_a": a, "group_b": b}, first, second, edges, None if self.is_nested else correlations)
             )
-            for number, (a, b) in enumerate(combinations(self.fits, 2))
-        ]
+        return pairs
 
     def _stacked(self, columns: Callable[[Pair], dict[str, object]], level: float, fdr: bool) -> pd.DataFrame:
         """Each pair's q-values allow for its own rows. The pairs then share the error rate equally."""
@@ -147,7 +157,7 @@ class Comparison:
         """Differences of the unshrunk edges, so that no prior pulls the groups together."""
 
         def columns(pair: Pair) -> dict[str, object]:
-            found = difference_interval(*pair.tested, pair.overlap, level)
+            found = difference_interval(pair.edges, level)
             test = pair.test()
             return {
                 **pair_columns(self.nodes),

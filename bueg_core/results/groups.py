@@ -147,11 +147,12 @@ def _link(groups: list[Group]) -> tuple[Floats | None, list[Notice]]:
     if not shared:
         return None, [Notice(Topic.REPEATS, f"No value of '{person}' comes in two groups, so they are independent.")]
     pairs = combinations(zip((group.sample for group in groups), people, strict=True), 2)
+    overlaps = [[error_overlap(*a, *b, marginal) for marginal in (False, True)] for a, b in pairs]
     text = (
         f"{shared:,} of {numbers.max() + 1:,} values of '{person}' come in several groups, and the differences allow "
         "for that."
     )
-    return np.array([error_overlap(*first, *second) for first, second in pairs]), [Notice(Topic.NESTED, text)]
+    return np.array(overlaps), [Notice(Topic.NESTED, text)]
 
 
 def _correction(fit: Fit) -> Floats:
@@ -159,7 +160,7 @@ def _correction(fit: Fit) -> Floats:
     sample, settings = fit.sample, fit.settings
     if sample and sample.values is not None and settings["robust"] and not settings["ordinal"]:
         return leverage_correction(filled_scores(sample.residuals()))
-    return np.ones_like(fit.evidence.edge_inflation)
+    return np.ones((2, len(fit.weights)))
 
 
 def compare_groups(

@@ -202,8 +202,8 @@ def _read_comparison(archive: zipfile.ZipFile, manifest: Json) -> Comparison:
     (nodes,) = {tuple(fit.nodes) for fit in fits.values()}
     person, overlaps = manifest["person"], None
     if person is not None:
-        overlaps = _array(archive, "overlaps", (edge_count(count), edge_count(len(nodes))), np.float64)
-    corrections = _array(archive, "corrections", (count, edge_count(len(nodes))), np.float64)
+        overlaps = _array(archive, "overlaps", (edge_count(count), 2, edge_count(len(nodes))), np.float64)
+    corrections = _array(archive, "corrections", (count, 2, edge_count(len(nodes))), np.float64)
     seed = whole_number("seed", manifest["seed"], 0)
     return Comparison(
         str(manifest["by"]), fits, seed, _notices(manifest), corrections, person and str(person), overlaps

@@ -2,7 +2,7 @@
 
 from ..data.answers import categories
 from ..data.cells import Cell, plain_cells
-from ..data.check import Data, Examined, column_names, examine, prepare, sample_of
+from ..data.check import Data, column_names, examine, prepare, sample_of
 from ..data.choosing import choose_columns, join_list, split_list
 from ..data.codebook import KINDS, Role, sample_in_words, scale_in_words
 from ..data.codebook_file import parse_codebook
@@ -37,7 +37,6 @@ __all__ = [
     "Data",
     "Doubt",
     "DoubtError",
-    "Examined",
     "Kind",
     "Options",
     "Role",

@@ -17,8 +17,7 @@ from ..results.communities import Communities, by_prefix
 from ..results.comparison import Comparison, labels_of_groups
 from ..results.estimation import estimate_again
 from ..results.groups import MOST_GROUPS
-from ..results.sensitivity import Sensitivity
-from ..results.settings import MAX_SEED, Settings
+from ..results.settings import MAX_SEED
 from ..results.trace import Trace
 from ..results.view import View
 
@@ -43,8 +42,6 @@ __all__ = [
     "Prior",
     "RatePrior",
     "Report",
-    "Sensitivity",
-    "Settings",
     "Trace",
     "View",
     "beside_fit",

@@ -27,6 +27,7 @@ PILOT_LOOKS = range(65, PILOT_SWEEPS + 1, 5)
 CORRECTIONS = range(2, PILOT_LOOKS.start, 2)
 SANDWICH_CELLS = 130_000  # a small sample takes several completions, or κ would vary with the seed
 MOST_COMPLETIONS = 32
+NEARLY_ONE = 0.9999
 SPARE_ROWS = 10  # beyond the nodes, for a regression on all of them
 LEAST_ANSWERED = 0.5  # scaling up the excess of a column with fewer answers would mostly scale up its noise
 
@@ -51,6 +52,11 @@ class Evidence:
         """The Fisher transforms of the sample's own partial correlations."""
         edges = partial_correlations(np.linalg.inv(self.correlations))
         return Normal(np.arctanh(edges), np.sqrt(self.edge_inflation / (self.n - len(self.correlations) - 1)))
+
+    def fisher_correlations(self) -> Normal:
+        """With the inflation of the edges, which is about theirs for all but skew."""
+        correlations = as_edges(self.correlations).clip(-NEARLY_ONE, NEARLY_ONE)
+        return Normal(np.arctanh(correlations), np.sqrt(self.edge_inflation / max(self.n - 3, 1)))
 
 
 class Pilot(NamedTuple):

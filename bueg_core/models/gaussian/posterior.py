@@ -4,18 +4,17 @@ import numpy as np
 
 from ...compute.arrays import Booleans, Floats
 from ...compute.caching import cached_property
-from ...compute.triangle import as_edges, as_matrix
+from ...compute.triangle import as_matrix
 from ...mcmc.draws import Draws
 from ...networks.pairs import Pairs
 from ...networks.posterior import PRUNING_LEVEL, Posterior
 from ...networks.summaries import Interval, Normal, bonferroni, critical_value
 from ..clustering import factor_clusters, factor_correlations
 from ..priors import Prior
-from .evidence import Evidence
+from .evidence import NEARLY_ONE, Evidence
 from .precision import implied_precision, partial_correlations, sample_affinity
 
 RIVALS = 8
-NEARLY_ONE = 0.9999
 
 
 class GaussianPosterior(Posterior):
@@ -67,9 +66,7 @@ class GaussianPosterior(Posterior):
     @cached_property
     def linked(self) -> Booleans:
         """A significant correlation shows that some path joins two nodes, even where no edge of it is significant."""
-        evidence = self.evidence
-        correlations = as_edges(evidence.correlations).clip(-NEARLY_ONE, NEARLY_ONE)
-        z = abs(np.arctanh(correlations)) * np.sqrt((evidence.n - 3) / evidence.edge_inflation)
+        z = abs(np.divide(*self.evidence.fisher_correlations()))
         return super().linked | (z > bonferroni(PRUNING_LEVEL, len(z)))
 
     @property

@@ -11,14 +11,16 @@ MOST_LEVERAGE = 0.9
 USUAL_COARSENESS = 0.3  # of a symptom with four skewed categories, since a matrix does not tell
 
 
-def sandwich_ratios(scores: Floats, correlations: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
+def sandwich_ratios(
+    scores: Floats, correlations: Floats, weights: Floats | None = None, marginal: bool = False
+) -> tuple[Floats, Floats]:
     """Sandwich variance over normal-theory variance, for each edge and for each node's log unexplained variance.
 
     `scores` are complete standardised rows. Residuals on all other nodes serve for every pair at once. `weights`
-    multiply each row's influence on the edges.
+    multiply each row's influence on the edges. `marginal` gives the ratios of the correlations in their place.
     """
     rows, nodes = scores.shape
-    slopes = ridge_precision(correlations, rows)
+    slopes = np.eye(nodes) if marginal else ridge_precision(correlations, rows)
     slopes /= np.sqrt(np.einsum("ij,ij->j", slopes, correlations @ slopes))
     m22 = np.zeros((nodes, nodes))  # the mean of x²y², for the residuals x and y of a pair
     m31 = np.zeros((nodes, nodes))  # and of x³y
@@ -44,7 +46,7 @@ def sandwich_ratios(scores: Floats, correlations: Floats, weights: Floats | None
 
 
 def leverage_correction(scores: Floats) -> Floats:
-    """What to multiply a fit's variance of each edge by, for a test that looks far into the tails.
+    """What to multiply a fit's inflation by, for tests of each edge (first row) and of each correlation (second).
 
     An unusual row pulls the regressions towards itself, and so hides its own residual. Without this, 150 skewed rows
     show a difference that is not there one time in six. Each edge's ratio counts half, and their mean the other half.
@@ -55,8 +57,9 @@ def leverage_correction(scores: Floats) -> Floats:
         0, MOST_LEVERAGE
     )
     plain = sandwich_ratios(scores, correlations)[0]
-    corrected = sandwich_ratios(scores, correlations, np.sqrt(1 - leverage.mean()) / (1 - leverage))[0]
-    return ((corrected + corrected.mean()) / 2).clip(1) / plain.clip(max(plain.mean(), 1))
+    weights = np.sqrt(1 - leverage.mean()) / (1 - leverage)
+    corrected = np.array([sandwich_ratios(scores, correlations, weights, marginal)[0] for marginal in (False, True)])
+    return ((corrected + corrected.mean(axis=1, keepdims=True)) / 2).clip(1) / plain.clip(max(plain.mean(), 1))
 
 
 def polychoric_ratios(
