@@ -23,17 +23,26 @@ class Results(NamedTuple):
     classical: PointNetwork | None = None
 
     @property
+    def is_about_groups(self) -> bool:
+        """Then the fit on screen is only one of them, or has each person twice."""
+        shown, groups = self.shown, self.groups
+        if groups is None or groups.nodes != shown.fit.nodes:
+            return False
+        return bool(shown.state.source.comparison or questions.files_of(shown) or groups.person)
+
+    @property
     def subject(self) -> Subject:
         shown, state = self.shown, self.shown.state
+        files = [file.name for file in questions.files_of(shown).values()] if self.is_about_groups else []
         groups = self.groups and self.groups.with_certainty(shown.fit.certainty)
         return Subject(
-            groups if groups and state.source.comparison else shown.fit,
+            groups if groups and self.is_about_groups else shown.fit,
             shown.method,
             state.level,
             shown.groups_of_nodes,
             groups,
             state.measure,
-            shown.view.data,
+            ", ".join(files) or shown.view.data,
             shown.places,
             state.color,
             self.classical or (),
@@ -169,7 +178,7 @@ def saved_fit(shown: Shown) -> bytes:
 
 def saved_comparison(results: Results) -> bytes:
     groups = results.comparison
-    view = results.shown.view._replace(places=results.subject.places_of(groups).tolist())
+    view = results.shown.view._replace(data=results.subject.name, places=results.subject.places_of(groups).tolist())
     write_result(groups, file := io.BytesIO(), view)
     return file.getvalue()
 

@@ -28,6 +28,7 @@ class Topic(StrEnum):
     NOT_NORMAL = auto()
     DISCONNECTED = auto()
     DRAWN_APART = auto()
+    LINKED = auto()
     UNGROUPED_ROWS = auto()
     PRIOR_LEFT_OUT = auto()
 

@@ -119,6 +119,13 @@ def test_opts_hold_on_screen_and_in_files(fit):
     assert "positive" in texts(plots.network(fit)) - texts(plots.network(fit).opts(show_legend=False))
 
 
+def test_plots_joined_with_plus_keep_their_own_axes(fit):
+    parts = plots.network(fit), plots.centrality(fit)
+    figures = [figure for figure, *_ in hv.render(parts[0] + parts[1]).children]
+    for figure, part in zip(figures, parts, strict=True):
+        assert (figure.x_range.start, figure.y_range.start) == (part.chart.x.start, part.chart.y.start)
+
+
 def test_formats_sizes_titles_and_greys(ocd):
     plot = plots.network(ocd, color="community", greyscale=True, title=False)
     picture = image(plot, "tif", width=8.5)
@@ -127,6 +134,7 @@ def test_formats_sizes_titles_and_greys(ocd):
         300,
         pytest.approx(8.5 / 2.54 * 300, abs=1),
     )
+    assert picture.mode == "RGB"
     assert np.ptp(np.asarray(picture.convert("RGB"), int), axis=2).max() <= 20  # the ink is a little blue
     assert len(plot.chart.layers["negative edges"]) == (ocd.weights < 0).sum() > 0
     eps = figure_bytes(plots.edges(ocd), "eps", 12.7, 10.16)

@@ -144,7 +144,7 @@ def test_the_command_gives_the_librarys_tables_for_every_pair(waves, tmp_path):
         "--save",
         tmp_path / "a.bueg",
     )
-    assert repr(waves) in run("compare", tmp_path / "a.bueg", "--out", tmp_path)
+    assert waves.in_words(communities="detect") in run("compare", tmp_path / "a.bueg", "--out", tmp_path)
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "group_edges.csv"), waves.edges(), check_dtype=False)
     assert "Open it with `bueg compare`" in run("fit", tmp_path / "a.bueg")
     files = [BUNDLED / f"ptsd_sample_{number}.csv" for number in (1, 2, 3)]

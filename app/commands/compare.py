@@ -39,11 +39,12 @@ def compare(files: tuple[Path, ...], **typed: Any) -> None:
             bueg.save(result, outputs.save)
         subject = summary.subject(result, result.largest)
         outputs.write(subject, typed["progress"])
+        bridging = subject.bridging(result.nodes)
         tables = {
             "Edges that differ": result.edges(subject.level),
-            "Centralities that differ": result.centrality(subject.level, subject.communities),
+            "Centralities that differ": result.centrality(subject.level, bridging),
         }
-        click.echo(result.in_words(subject.level, subject.communities))
+        click.echo(result.in_words(subject.level, bridging))
     for title, table in tables.items():
         differing = table.query("differs").drop(columns="differs")
         click.echo(f"\n{title}:")

@@ -8,7 +8,7 @@ import click
 import bueg_core as bueg
 from bueg_core import defaults
 
-from .data import given_communities
+from .data import WAYS_TO_COMMUNITIES, given_communities
 from .options import DEFAULT_PRIOR, PRIORS, given, refuse, sampling_options, together
 
 if TYPE_CHECKING:
@@ -72,6 +72,8 @@ class Summary(NamedTuple):
     def note_on(self, fit: "bueg.Fit", name: str) -> None:
         """A saved result opens as it was saved, except for what is typed now."""
         typed = {field: getattr(self, field) for field in given(["method", "measure", "level"])}
+        if self.communities and self.communities[0] in WAYS_TO_COMMUNITIES:
+            typed["communities"] = self.communities[0]
         fit.view = fit.view._replace(data=fit.view.data or name, **typed)
 
     def subject(self, result: Any, fit: "bueg.Fit", **more: Any) -> "Subject":

@@ -94,7 +94,7 @@ class ChartPane(pn.viewable.Viewer):
     def display(self, chart: Chart) -> None:
         old, self.chart = self.chart, chart
         self._title.display(Markup('<span class="line">{}</span>').format(chart.title))
-        self._legend.display(Markup(legend_html(chart.legend)))
+        self._legend.display(Markup(legend_html([*chart.legend, *(key for key in chart.items if key.mark == "dot")])))
         if self._natural:
             self.card.height = chart.size[1] + 50
             self.frame.styles = self.frame.styles | {"min-width": f"{max(_least_width(chart), self._least)}px"}

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import panel as pn
@@ -81,6 +82,8 @@ class Export(pn.viewable.Viewer):
             name: control(store, name, width=width)
             for name, width in (("titled", 80), ("greyscale", 110), ("edge_labels", 120), ("rings", 165))
         }
+        self._early: list[tuple[object, Callable[[], None]]] = []
+        store.param.watch(self._catch_up, ["state", "shown"])
         store.follow(self._describe, *ASKING, page="Export")
         store.follow(self._draw, *ASKING, *DRAWING, page="Export")
 
@@ -138,6 +141,9 @@ class Export(pn.viewable.Viewer):
 
     def _make(self, what: str, name: str, content: Content, send: Callable[[str, bytes], None]) -> None:
         """The file is that of the moment of the click, whatever changes while it is made."""
+        if self.store.stale:  # the click came before the page could fade
+            self._early.append((self.store.state.fitting, partial(self._make, what, name, content, send)))
+            return
         shown = self.store.shown.in_full
         asked = {kind: ask(shown) for kind, ask in SLOW.items()}
         known = {kind: question and self.store.known(kind, question) for kind, question in asked.items()}
@@ -150,6 +156,14 @@ class Export(pn.viewable.Viewer):
 
         self.store.desk.complain("")
         self.store.desk.run(what, f"Preparing {what}", work, lambda made: send(name, made))
+
+    def _catch_up(self, *_: object) -> None:
+        """Files that were asked for under settings that have since been cancelled are not made."""
+        if not self.store.stale:
+            early, self._early = self._early, []
+            for fitting, make in early:
+                if fitting == self.store.state.fitting:
+                    make()
 
     def _download(self, what: str, name: Callable[[], str], content: Content, main: bool = False) -> Viewable:
         return Download(lambda send: self._make(what, name(), content, send), text=f"Download {what}", main=main)
@@ -179,13 +193,15 @@ class Export(pn.viewable.Viewer):
         )
 
     def _describe(self, shown: Shown) -> None:
-        fit, state, results = shown.fit, shown.state, self._results(shown)
-        about = Markup("<b>{}</b>: {} nodes and {}. {}, with {:g}% {} intervals.")
-        summary = in_words(state.measure).capitalize(), 100 * state.level, in_words(shown.method)
-        self.about.display(about.format(shown.view.data, len(fit.nodes), fit.sample_in_words, *summary))
-        self.comparison.visible = questions.comparison(shown) is not None
+        state, results = shown.state, self._results(shown)
         subject = (results or Results(shown.in_full)).subject
-        self.table.options = {in_words(name).capitalize(): name for name in table_makers(subject)}
+        about = Markup("<b>{}</b>: {}. {}, with {:g}% {} intervals.")
+        summary = in_words(state.measure).capitalize(), 100 * state.level, in_words(shown.method)
+        self.about.display(about.format(subject.name, subject.size_in_words, *summary))
+        self.comparison.visible = questions.comparison(shown) is not None
+        names = list(table_makers(subject))
+        chosen = self.table.value if self.table.value in names else names[0]
+        self.table.param.update(options={in_words(name).capitalize(): name for name in names}, value=chosen)
         self.copy.content = text = methods_text(subject) if results else ""
         self.methods.display(Markup().join(Markup("<p>{}</p>").format(part) for part in text.split("\n\n")))
         lines = Markup(

@@ -111,7 +111,7 @@ class Groups(pn.viewable.Viewer):
             return
         level, results = shown.state.level, Results(shown, comparison.renamed(shown.names))
         comparison = results.comparison
-        communities = results.subject.members_of(comparison.nodes) if shown.communities else None
+        communities = results.subject.bridging(comparison.nodes)
         counts = "; ".join(
             f"{row.compared}, {row.flagged} of {row.tested:,}"
             for row in comparison.summary(level, communities).itertuples()

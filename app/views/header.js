@@ -2,6 +2,20 @@
 const PING_MS = 5000;
 const PATIENCE_MS = 20000;
 
+// Bokeh's inputs follow their model before they are drawn. A value that comes in between would throw, and the rest of
+// that update would be lost. It now goes to a stand-in, and drawing reads the model.
+function allowEarlyValues() {
+  for (const name of ["TextInput", "Select"]) {
+    const view = Bokeh.Models.get(name).prototype.default_view.prototype;
+    const connect = view.connect_signals;
+    view.connect_signals = function () {
+      this.input_el ??= document.createElement("select");
+      connect.call(this);
+    };
+  }
+}
+allowEarlyValues();
+
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);

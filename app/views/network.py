@@ -143,8 +143,7 @@ class NetworkPane(pn.viewable.Viewer):
         chosen = [fit.node_index(node) for node in selection]
         joined = len(selection) == 2 and fit.selection.kept[fit.edge_index(*selection)]
         chart = drawing.with_focus(self._drawn, chosen[0]) if shown.state.focus else self._drawn
-        communities = [item for item in chart.items if item.mark == "dot"]
-        self.pane.display(drawing.with_selection(replace(chart, legend=chart.legend + communities), chosen, joined))
+        self.pane.display(drawing.with_selection(chart, chosen, joined))
         self.readout.display(readout(shown))
 
     def _tap(self, x: float, y: float, figure: Plot) -> None:

@@ -60,7 +60,9 @@ class OtherFiles(pn.viewable.Viewer):
         self._use([other for number, other in enumerate(self.store.state.source.others) if number != place])
 
     def _list(self, state: State) -> None:
-        source, rows = state.source, []
+        source = state.source
+        first = f"{source.name} ({source.codebook.n:,} participants)" if source.codebook.n else source.name
+        rows = [Text(f"The first group is {first}. The others:").pane] if source.others else []
         for place, other in enumerate(source.others):
             box = NumberBox(
                 PARTICIPANTS,

@@ -1,10 +1,13 @@
 """Files to and from the visitor's computer."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar
 
 import panel as pn
 import param
+from bokeh.document import Document
+from panel.io.state import set_curdoc
 
 from bueg_core.toolkit.export import COPYING
 
@@ -105,7 +108,16 @@ class Download(pn.custom.JSComponent):
         self._ask = ask
 
     def _handle_msg(self, _: str) -> None:
-        self._ask(self._send)
+        """A setting that was changed just before the click must count, and Panel lets such a change wait a moment."""
+        document = pn.state.curdoc
+        if document and document.session_context:
+            document.add_timeout_callback(partial(self._answer, document), 2 * self._debounce)
+        else:
+            self._ask(self._send)
+
+    def _answer(self, document: Document) -> None:
+        with set_curdoc(document), answering():
+            self._ask(self._send)
 
     def _send(self, name: str, content: bytes) -> None:
         for start in range(0, len(content), PART):

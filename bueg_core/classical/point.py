@@ -22,6 +22,7 @@ class PointNetwork(Graph):
         book = sample.codebook
         super().__init__(sample.nodes, Pairs(len(sample.nodes)), book.descriptions, book.communities)
         self.sample = sample
+        self.codebook = book
         self.n = sample.n
         self.notices = sample.notices
         self.correlation = book.kind or PEARSON

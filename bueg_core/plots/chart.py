@@ -213,6 +213,17 @@ def covering(*values: ArrayLike, label: str = "", margin: float = 0.05) -> Axis:
     return Axis(low - room, high + room, label)
 
 
+def with_few_ticks(axis: Axis) -> Axis:
+    """Two or three round numbers, for a narrow chart."""
+    power = 10 ** np.floor(np.log10((axis.end - axis.start) / 3))
+    for step in power * np.array([1, 2, 5, 10, 20]):
+        places = step * np.arange(np.ceil(axis.start / step), axis.end / step) + 0.0
+        texts = [f"{place:g}" for place in places]
+        if len(places) <= (3 if max(map(len, texts), default=0) <= 4 else 2):
+            break
+    return axis._replace(ticks=dict(zip(places.tolist(), texts, strict=True)) or None)
+
+
 def text_width(text: str, font: float) -> float:
     """About its pixels."""
 

@@ -12,7 +12,7 @@ THINNEST = 0.5
 THINNING = 1.25  # so that weak edges fall back fast
 FADING = (0, 0.2, 0.7), (0.1, 0.26, 1.0)  # an edge's opacity, by its share of the largest
 LABEL_FONT = 10
-LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82)  # along the edge, from the best
+LABEL_PLACES = sorted(np.linspace(0.1, 0.9, 33), key=lambda share: abs(share - 0.5))  # along the edge, from the best
 # Lengths on the page, where nodes lie between −1 and 1.
 SIDESTEP = 0.025  # keeps opposite arrows apart
 HEAD_PLACE = 0.68  # as a share of the way, so that no node covers it

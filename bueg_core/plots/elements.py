@@ -21,7 +21,8 @@ from .chart import DASH, GREY, INK, Axis, Chart, Key, Layer
 from .legends import KEY_FONT, arranged
 
 JOINER = "\u2060"
-NARROW = 330  # pixels, below which the usual number of ticks would touch
+NOWHERE = [math.nan]  # a legend shows no mark for a glyph without data
+APART: dict[str, Any] = {"axiswise": True, "shared_axes": False, "backend": "bokeh"}  # from other plots, after a +
 XY, CORNERS = ["x", "y"], ["x0", "y0", "x1", "y1"]
 STROKED = {"color": "color", "alpha": "alpha", "line_width": "width"}
 FILLED = {"color": "color", "alpha": "alpha"}
@@ -90,14 +91,18 @@ def _legend(figure: models.Plot, keys: Sequence[Key], columns: int) -> models.Le
         if key.mark in ("line", "dash"):
             dashed = key.mark == "dash"
             mark = figure.line(
-                [], [], color=key.color, line_width=1.5 if dashed else 3, line_dash=list(DASH) if dashed else []
+                NOWHERE,
+                NOWHERE,
+                color=key.color,
+                line_width=1.5 if dashed else 3,
+                line_dash=list(DASH) if dashed else [],
             )
         else:
             fill = key.color if key.mark in ("dot", "box") else None
             outline = {"dot": GREY, "ring": key.color}.get(key.mark)
             shape = "square" if key.mark == "box" else "circle"
-            mark = figure.scatter([], [], marker=shape, fill_color=fill, line_color=outline)
-        items.append(models.LegendItem(label=value(literal(key.label)), renderers=[mark]))
+            mark = figure.scatter(NOWHERE, NOWHERE, marker=shape, fill_color=fill, line_color=outline)
+        items.append(models.LegendItem(label=value(f"{literal(key.label)}  "), renderers=[mark]))
     tight = {"padding": 2, "margin": 2, "spacing": 0, "glyph_height": 15, "label_height": 15}
     font = f"{KEY_FONT}px"
     return models.Legend(
@@ -120,7 +125,8 @@ class Legends:
         figure.toolbar.update(logo=None, autohide=True)
         if not plot.show_legend or figure.select(models.Legend):
             return
-        found = arranged(self.keys, self.items, figure.width or 600)
+        width = figure.width or 600
+        found = arranged(self.keys, self.items, width - arranged(self.keys, self.items, width).width)
         if found.below:
             figure.add_layout(_legend(figure, found.below, found.columns), "below")
         if found.beside:
@@ -200,7 +206,6 @@ def overlay(chart: Chart) -> hv.Overlay:
             "xticks": f"{chart.x.font:g}px",
             "yticks": f"{chart.y.font:g}px",
         },
-        **({"xticks": 3} if chart.size[0] < NARROW and chart.x.ticks is None else {}),
         "show_frame": False,
         "shared_axes": False,
         "backend": "bokeh",
@@ -208,7 +213,7 @@ def overlay(chart: Chart) -> hv.Overlay:
     # An empty first element carries the options too, since * makes a new overlay that has only its elements' own.
     frame = hv.Curve([], group="frame").opts(**options, hooks=[legends])
     parts = [element for name, layer in chart.layers.items() if len(layer) for element in _elements(name, layer, chart)]
-    whole = hv.Overlay([frame, *parts]).opts(**options)
+    whole = hv.Overlay([part.opts(**APART) for part in (frame, *parts)]).opts(**options, legend_position="top_left")
     whole.chart = chart
     return whole
 

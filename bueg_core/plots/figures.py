@@ -49,6 +49,8 @@ def in_greyscale(chart: Chart) -> Chart:
 
 
 def columns_for(charts: Sequence[Chart]) -> int:
+    if not charts[0].is_drawing and sum(chart.size[0] for chart in charts) <= WIDEST:
+        return len(charts)
     most = 2 if charts[0].is_drawing else max(WIDEST // max(chart.size[0] for chart in charts), 1)
     return len(charts) if len(charts) <= most else 2 if len(charts) == 4 else most
 

@@ -38,6 +38,7 @@ from .chart import (
     rows_height,
     segments,
     text_width,
+    with_few_ticks,
     with_short_names,
 )
 
@@ -158,7 +159,13 @@ def centralities(
         guides = segments(chart.x.start, np.arange(len(table)), chart.x.end, np.arange(len(table)), PALE, 0.6)
         y = chart.y._replace(ticks={}) if charts else chart.y
         charts.append(
-            replace(chart, y=y, layers={"guides": guides} | chart.layers, size=(PANEL_WIDTH + names, chart.size[1]))
+            replace(
+                chart,
+                x=with_few_ticks(chart.x),
+                y=y,
+                layers={"guides": guides} | chart.layers,
+                size=(PANEL_WIDTH + names, chart.size[1]),
+            )
         )
     return charts
 

@@ -15,6 +15,7 @@ from matplotlib.collections import Collection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from matplotlib.lines import Line2D
+from PIL import Image
 
 from ..data.files.writing import valid_xml
 from .chart import DASH, GREY, WHITE, Key
@@ -165,6 +166,7 @@ def figure_bytes(
         figure = _draw(plot, *size)
         if kind == "eps":
             _flatten(figure.findobj(Collection))
-        packing: dict[str, Any] = {"pil_kwargs": {"compression": "tiff_lzw"}} if kind == "tiff" else {}
-        figure.savefig(buffer, format=kind, dpi=dpi, facecolor=WHITE, **packing)
+        figure.savefig(buffer, format=kind, dpi=dpi, facecolor=WHITE)
+    if kind == "tiff":  # some journals refuse one with an alpha channel
+        Image.open(buffer).convert("RGB").save(buffer := io.BytesIO(), "TIFF", compression="tiff_lzw", dpi=(dpi, dpi))
     return valid_xml(buffer.getvalue()) if kind == "svg" else buffer.getvalue()

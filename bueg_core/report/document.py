@@ -1,5 +1,6 @@
 """A report as a list of blocks, which `page` writes as HTML and `word` as a Word file."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -48,6 +49,7 @@ class Document:
 
     title: str
     greyscale: bool = False
+    spellings: dict[str, str] = field(default_factory=dict)  # of long names, in running text
     blocks: list[Block] = field(default_factory=list)
     series: str = ""  # "S" in the supplement
     _counts: Counter[str] = field(default_factory=Counter)
@@ -57,7 +59,11 @@ class Document:
         self.blocks.append(Heading(text, level))
 
     def say(self, *sentences: str, style: str = "text") -> None:
-        self.blocks += [Paragraph(" ".join(filter(None, sentences)), style), *self._waiting]
+        text = " ".join(filter(None, sentences))
+        if self.spellings and style in ("text", "headline"):
+            names = "|".join(map(re.escape, sorted(self.spellings, key=len, reverse=True)))
+            text = re.sub(names, lambda name: self.spellings[name[0]], text)
+        self.blocks += [Paragraph(text, style), *self._waiting]
         self._waiting = []
 
     def _label(self, kind: str) -> str:

@@ -114,7 +114,7 @@ def overall_verdict(groups: Comparison, level: float) -> str:
     pairs = [f"{groups.name_of(row.group_a)} and {groups.name_of(row.group_b)}" for row in table.itertuples()]
     differing = [pair for pair, q in zip(pairs, table["q_value"], strict=True) if q <= 1 - level]
     alike = " to ".join(dict.fromkeys(bounded(value) for value in table["similarity"].agg(["min", "max"])))
-    similarity = f" Their edges correlated {alike}." if alike else ""
+    similarity = f" {'Their' if len(pairs) == 1 else 'Over all pairs, the'} edges correlated {alike}." if alike else ""
     if len(pairs) == 1:
         found = "differed" if differing else "showed no difference"
         return f"The networks of {pairs[0]} {found} overall ({equation('p', table['p_value'][0])}).{similarity}"

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from ..notice import Topic
 from ..plots import intervals, panels
 from ..plots.chart import Chart
 from ..results.comparison import Comparison
@@ -24,17 +25,24 @@ def _pair_names(groups: Comparison, table: pd.DataFrame) -> list[str]:
     ]
 
 
-def samples(report: Document, subject: Subject) -> None:
+def samples(report: Document, subject: Subject, groups: Comparison) -> None:
     report.heading("Samples")
     sizes = listed(f"{name} ({fit.sample_in_words})" for name, fit in subject.fits.items())
     tables = {name: fit.descriptives() for name, fit in subject.fits.items()}
     known = {name: table for name, table in tables.items() if table["mean"].notna().any()}
     sentences = [f"We analysed {len(subject.graph.nodes)} items in {len(tables)} groups: {sizes}."]
-    for name, table in known.items():
-        where = report.table(
-            f"Descriptive statistics, {name}", sections.descriptive_cells(table), "n is the number of answers given."
-        )
-        sentences += [f"{where} describes {name}.", sections.missing_in_words(table, subject.fits[name].n)]
+    sentences += [notice for notice in groups.notices if groups.person and notice.topic is Topic.LINKED]
+    where = [
+        report.table(f"Descriptive statistics, {name}", sections.descriptive_cells(table), sections.ANSWERS_NOTE)
+        for name, table in known.items()
+    ]
+    missing = {name: sections.missing_in_words(table, subject.fits[name].n) for name, table in known.items()}
+    if len(set(missing.values())) > 1:
+        sentences += [f"For {name}: {text}" for name, text in missing.items()]
+    else:
+        sentences += set(missing.values())
+    if where:
+        sentences.append(f"For the items' means and spreads, see {listed(where)}.")
     if len(known) < len(tables):
         sentences.append("Means and missing answers are not known from a correlation matrix.")
     report.say(*sentences)

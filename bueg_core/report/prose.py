@@ -150,7 +150,8 @@ def _summaries(subject: Subject) -> list[str]:
     )
     if subject.communities_were_detected:
         sentences.append(
-            "Communities were detected among the kept edges by the Louvain algorithm (Blondel et al., 2008)."
+            f"Communities were detected among the {'' if subject.fit else 'largest group’s '}kept edges by the "
+            "Louvain algorithm (Blondel et al., 2008)."
         )
     else:
         sentences.append("Communities were specified by us, and not estimated.")

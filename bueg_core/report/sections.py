@@ -5,11 +5,12 @@ import pandas as pd
 
 from ..classical.point import PointNetwork
 from ..compute.progress import Progress
+from ..data.codebook import Role
 from ..networks import selection
 from ..networks.measures import MEASURES
 from ..networks.methods import method_for
 from ..networks.overlap import REDUNDANT
-from ..notice import Topic
+from ..notice import Notice, Topic
 from ..plots import checks, drawing, edge_charts, intervals
 from ..plots.node_names import community_name
 from ..results.fit import Fit
@@ -22,6 +23,7 @@ from .document import Document
 from .findings import reconciliation
 from .subject import Subject
 
+ANSWERS_NOTE = "n is the number of answers given."
 NAMED_EDGES = 5  # in the text
 TABLED_EDGES = 25
 NAMED_NODES = 3
@@ -31,7 +33,6 @@ ABOUT_ROWS = (
     Topic.EMPTY_ROWS,
     Topic.INCOMPLETE_ROWS,
     Topic.MISSING_CODES,
-    Topic.ADJUSTED,
     Topic.NESTED,
 )
 
@@ -49,7 +50,7 @@ def missing_in_words(table: pd.DataFrame, rows: int) -> str:
     """From a table of descriptives."""
     absent, answers = rows * len(table) - table["n"].sum(), rows * len(table)
     if not absent:
-        return "No answer was missing in these rows."
+        return "No answer was missing."
     worst = table.loc[table["n"].idxmin()]
     return (
         f"Of {answers:,} answers, {absent:,} were missing ({absent / answers:.1%}), most often for {worst['node']} "
@@ -73,11 +74,13 @@ def sample(report: Document, result: Fit | PointNetwork) -> None:
     report.heading("Sample")
     table = result.descriptives()
     told = [notice for notice in result.notices if notice.topic in ABOUT_ROWS]
+    if covariates := result.codebook.named(Role.COVARIATE):
+        told.append(Notice(Topic.ADJUSTED, f"The network is adjusted for {listed(covariates)}."))
     size = f"The analysis included {result.sample_in_words} and {len(table)} items"
     if table["mean"].isna().all():
         report.say(f"{size}. Their means and missing answers are not known from the correlations.", *told)
         return
-    where = report.table("Descriptive statistics", descriptive_cells(table), "n is the number of answers given.")
+    where = report.table("Descriptive statistics", descriptive_cells(table), ANSWERS_NOTE)
     spread = f"Item means ranged {_extent(table, 'mean')}, and skewness {_extent(table, 'skew')}."
     report.say(f"{size} ({where}).", *told, missing_in_words(table, result.n), spread)
 
@@ -295,6 +298,8 @@ def bridges(report: Document, subject: Subject, fit: Fit) -> None:
 
 def predictability_in_words(fit: Fit, level: float) -> str:
     explained = fit.predictability(level).set_index("node")["estimate"]
+    if explained.max() < 0.005:
+        return "The other nodes explained less than 1% of each node's variance."
     return (
         f"The other nodes explained {explained.mean():.0%} of a node's variance on average, from "
         f"{explained.min():.0%} for {explained.idxmin()} to {explained.max():.0%} for {explained.idxmax()}."
@@ -330,9 +335,10 @@ def priors(report: Document, subject: Subject, progress: Progress) -> None:
                     "priors", f"Ranks by {in_words(measure)} under each prior", checks.sensitivity_ranks(found, measure)
                 )
             )
-        counts, leaders = (edges != 0).sum(), list(dict.fromkeys(first))
+        extent = " to ".join(dict.fromkeys(f"{count:,}" for count in (edges != 0).sum().agg(["min", "max"])))
+        leaders = list(dict.fromkeys(first))
         report.say(
-            f"{start} {len(found.priors)} priors kept from {counts.min():,} to {counts.max():,} edges, and "
+            f"{start} {len(found.priors)} priors kept {extent} edges, and "
             f"{(edges != 0).all(axis=1).sum():,} were kept under all of them ({listed(where)}).",
             f"{leaders[0]} had the highest estimate of {in_words(measure)} under every prior."
             if len(leaders) == 1

@@ -22,6 +22,7 @@ from ..results.fit import Fit
 from ..results.graph import Graph
 from ..results.sensitivity import Sensitivity, sensitivity_of
 from ..results.settings import split_options
+from ..wording import counted
 
 Result = Fit | Comparison | PointNetwork
 LONGEST_CHECK = 1.5  # expected seconds of one fit, up to which a report tries other priors unasked
@@ -81,6 +82,12 @@ class Subject:
         if isinstance(self.result, Comparison):
             return {self.result.name_of(group): fit for group, fit in self.result.fits.items()}
         return {"": self.fit} if self.fit else {}
+
+    @property
+    def size_in_words(self) -> str:
+        result = self.result
+        size = counted(len(result.fits), "group") if isinstance(result, Comparison) else result.sample_in_words
+        return f"{len(result.nodes)} nodes and {size}"
 
     @cached_property
     def members(self) -> pd.Series:

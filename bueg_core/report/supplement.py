@@ -93,9 +93,10 @@ def classical(report: Document, subject: Subject, result: PointNetwork) -> None:
         f"Its strongest nodes were {listed(f'{row.node} ({number(row.estimate)})' for row in strongest.itertuples())}."
     ]
     if len(result.nodes) <= MOST_CHARTED:
+        note = f"Lines are {percent(subject)} bootstrap intervals." if isinstance(result, Bootstrap) else ""
         charts = intervals.centralities(result, level=level, communities=members)
         sentences.append(
-            f"{report.figure(f'{key}_centrality', f'Centralities in the {what}', charts)} has all centralities."
+            f"{report.figure(f'{key}_centrality', f'Centralities in the {what}', charts, note)} has all centralities."
         )
     if "lower" in edges:
         kind = "Wald" if is_model else "bootstrap"

@@ -61,7 +61,7 @@ def _stacked(subject: Subject, groups: Comparison, name: str) -> pd.DataFrame:
 
 def _of_groups(subject: Subject, groups: Comparison) -> Makers:
     level = subject.level
-    members = None if subject.communities is None else subject.members_of(groups.nodes)
+    members = subject.bridging(groups.nodes)
     makers: Makers = {
         "groups": lambda: groups.describe(level).assign(
             matrix=[f"group_{number + 1}_{MATRIX}" for number in range(len(groups.fits))]

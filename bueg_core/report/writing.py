@@ -8,11 +8,11 @@ from .. import defaults
 from ..classical.point import PointNetwork
 from ..compute.progress import Progress
 from ..data.files.writing import writable, write_atomically
+from ..plots.chart import BRIEF, own_parts
 from ..plots.placing import Places
 from ..results.communities import Communities
 from ..results.comparison import Comparison
 from ..results.sensitivity import Sensitivity
-from ..wording import counted
 from . import group_sections, prose, sections, supplement
 from .document import Document
 from .findings import headline, overall_verdict
@@ -25,7 +25,7 @@ KINDS = {".docx": "docx", ".html": "html", ".htm": "html", "": "html"}
 def _results(report: Document, subject: Subject, progress: Progress) -> None:
     fit, groups, result = subject.fit, subject.groups, subject.result
     if isinstance(result, Comparison):
-        group_sections.samples(report, subject)
+        group_sections.samples(report, subject, result)
     else:
         sections.sample(report, result)
     if isinstance(result, PointNetwork):
@@ -47,10 +47,11 @@ def _results(report: Document, subject: Subject, progress: Progress) -> None:
 
 def document_of(subject: Subject, progress: Progress = False) -> Document:
     result = subject.result
-    size = counted(len(result.fits), "group") if isinstance(result, Comparison) else result.sample_in_words
-    report = Document(f"A network of {len(result.nodes)} nodes and {size}", subject.greyscale)
+    parts = zip(result.nodes, own_parts(result.nodes), strict=True)
+    spellings = {node: f"“{part}”" for node, part in parts if len(node) > BRIEF}
+    report = Document(f"A network of {subject.size_in_words}", subject.greyscale, spellings)
     report.say(f"Data: {subject.name}." if subject.name else "", f"Made with {prose.versions()}.")
-    if subject.fit:
+    if subject.fit and subject.fit.selection.kept.any():
         report.say(headline(subject.fit, subject.chosen_measure, subject.level, subject.members), style="headline")
     elif subject.groups:
         report.say(overall_verdict(subject.groups, subject.level), style="headline")
@@ -65,7 +66,8 @@ def document_of(subject: Subject, progress: Progress = False) -> Document:
     report.heading("Results", 1)
     _results(report, subject, progress)
     report.heading("Limitations", 1)
-    report.say(*(f"{claim} {reason}" for claim, reason in prose.CAUTIONS.items()))
+    cautions = list(prose.CAUTIONS.items())[0 if subject.fits else 1 :]  # the first is about a fit's evidence
+    report.say(*(f"{claim} {reason}" for claim, reason in cautions))
     report.heading("References", 1)
     for work in references(" ".join(methods)):
         report.say(work, style="reference")

@@ -14,10 +14,10 @@ from ..compute.arrays import Booleans, Floats
 from ..compute.progress import Progress, part_of, reporting
 from ..data.answers import categories
 from ..data.cells import Cell, key, plain, plain_cells
-from ..data.check import Data, Examined, examine, sample_of, settled
+from ..data.check import Data, Examined, examine, sample_of
 from ..data.codebook import Role
 from ..data.correlations import Correlations
-from ..data.doubts import DoubtError
+from ..data.doubts import Choice, DoubtError
 from ..data.errors import DataError
 from ..data.examination import Rows
 from ..data.options import Options
@@ -55,11 +55,21 @@ def _about(where: str) -> Iterator[None]:
         raise DataError(f"{where}: {error}") from None
 
 
+def _settled(examined: Examined) -> None:
+    """Where an identifier repeats, the choice goes by this function's own name for it."""
+
+    def renamed(choice: Choice) -> Choice:
+        options = {"person" if name == "nested_in" else name: value for name, value in choice.options.items()}
+        return choice._replace(options=options)
+
+    if doubts := examined.codebook.doubts:
+        raise DoubtError([replace(doubt, choices=tuple(map(renamed, doubt.choices))) for doubt in doubts])
+
+
 def _group(where: str, examined: Examined, missing: str, among: Booleans | None = None) -> Group:
     """People who come once in a group are not nested in it."""
     if not isinstance(examined, Rows):
         return Group(where, sample_of(examined, missing), None, [])
-    settled(examined)
     book = examined.codebook
     person = next(iter(book.named(Role.NESTING)), None)
     if person is None:
@@ -92,7 +102,7 @@ def _of_one_table(
         raise DataError("One matrix has no groups. Give each group's own, as {label: Correlations(matrix, n)}.")
     if len(named := rows.codebook.named(Role.GROUP)) != 1:
         raise DataError("Name the one column that holds the groups, with by= or in the codebook.")
-    settled(rows)
+    _settled(rows)
     (by,) = named
     members = split_rows(rows, by, without)
     notices = list(rows.codebook.notices)
@@ -120,7 +130,7 @@ def _of_own_data(
     for label, own in given.items():
         with _about(where := f"In '{label}'"):
             examined = examine(own, **options)
-            settled(examined)
+            _settled(examined)
             nodes = nodes or examined.codebook.items
             if unshared := sorted(set(nodes) ^ set(examined.codebook.items)):
                 raise DataError(f"Not every group has {quoted(unshared)}. Choose the columns that all have.")
@@ -149,10 +159,9 @@ def _link(groups: list[Group]) -> tuple[Floats | None, list[Notice]]:
     pairs = combinations(zip((group.sample for group in groups), people, strict=True), 2)
     overlaps = [[error_overlap(*a, *b, marginal) for marginal in (False, True)] for a, b in pairs]
     text = (
-        f"{shared:,} of {numbers.max() + 1:,} values of '{person}' come in several groups, and the differences allow "
-        "for that."
+        f"Rows are linked by '{person}': {shared:,} of its {numbers.max() + 1:,} people or units are in several groups."
     )
-    return np.array(overlaps), [Notice(Topic.NESTED, text)]
+    return np.array(overlaps), [Notice(Topic.LINKED, text)]
 
 
 def _correction(fit: Fit) -> Floats:

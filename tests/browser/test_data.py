@@ -116,4 +116,25 @@ def test_a_study_goes_to_word_and_a_figure_is_shown_as_it_will_be(visit, tmp_pat
     ]
     assert len(copied) > 2000
     assert set(copied.split("\n\n")) <= set(text)
+    visitor.choose("Classical supplement", "None")
+    visitor.choose("Prior", "Lasso")  # and a click before the page has faded
+    assert "graphical lasso prior" in visitor.download("Download the report (HTML)", tmp_path).read_text(
+        encoding="utf-8"
+    )
     assert any("OCD (obtime," in paragraph and "led by sad – obdistress" in paragraph for paragraph in text)
+
+
+def test_a_page_whose_values_come_while_it_is_drawn_shows_them(visit):
+    visitor = visit("?page=Data")
+    visitor.upload(BUNDLED / "ptsd_sample_1.csv")
+    visitor.sees("verdict", "cannot be analysed yet")
+    visitor.choose("Kind of correlation", "Polychoric")
+    visitor.page.get_by_role("textbox", name="Participants").last.fill("526")
+    visitor.page.keyboard.press("Enter")
+    visitor.sees("verdict", "526 participants")
+    visitor.open("Help")
+    wait_until(lambda: "page=Help" in visitor.address)
+    visitor.page.reload()
+    visitor.open("Data")
+    visitor.sees("verdict", "526 participants")
+    wait_until(lambda: visitor.chosen("Kind of correlation") == "Polychoric")
