@@ -88,7 +88,7 @@ def test_the_prose_has_the_tables_numbers(ocd, subjects):
     assert "led by sad – obdistress" in text  # the published study's main bridge
     assert f"explained {ocd.predictability()['estimate'].mean():.0%} of" in text
     assert "OCD (obtime, obinterfer," in text
-    assert "The 5 priors kept from" in text
+    assert re.search(r"The 5 priors kept \d+ to \d+ edges", text)
     groups = document_of(subjects["groups"])
     pairs = next(block for block in groups.blocks if getattr(block, "title", "") == "Each pair of groups")
     assert len(pairs.cells) == len(next(figure for figure in groups.figures if figure.key == "differences").charts) == 6

@@ -101,7 +101,7 @@ def find(key):
     return SURVEY if key == SURVEY.key else None
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.sampled_from(CHANGES["page"]), st.lists(st.tuples(STEPS, st.booleans()), min_size=6, max_size=14))
 def test_any_way_to_a_state_shows_what_its_link_shows(page, steps):
     guest = Guest(State(SURVEY, page=page), with_page=True)

@@ -101,7 +101,7 @@ def test_a_click_before_the_page_is_ready_counts(browser, app):
 def test_a_link_to_groups_keeps_its_ticks_and_a_waiting_file_is_told(visit):
     query = "?seed=5&page=Compare&section=Groups&by=26&without=0&comparing=True"
     visitor = visit(query)
-    visitor.sees("group-summary", "of 1,800 flagged")
+    visitor.sees("group-summary", "of 1,800; centralities")
     expect(visitor.page.get_by_role("checkbox", checked=True)).to_have_count(4)
     assert visitor.address.endswith(query)
     visitor.upload(INPUTS / "missing_code.csv")
