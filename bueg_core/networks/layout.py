@@ -79,12 +79,12 @@ def _side(places: Floats, a: int, b: int, node: int) -> float:
 @inner
 def _covering(drawing: Drawing, edge: int, node: int) -> float:
     """The cost of an edge that passes near a third node."""
-    places, (a, b) = drawing.places, drawing.ends[edge]
+    places, a, b = drawing.places, drawing.ends[edge, 0], drawing.ends[edge, 1]
     dx, dy = places[b, 0] - places[a, 0], places[b, 1] - places[a, 1]
     along = dx * (places[node, 0] - places[a, 0]) + dy * (places[node, 1] - places[a, 1])
     squared_length = dx * dx + dy * dy
-    if node in (a, b) or not 0 < along < squared_length:
-        return 0.0
+    if not 0 < along < squared_length:
+        return 0.0  # as for the edge's own two ends
     side = _side(places, a, b, node)
     if side * side > drawing.clearance**2 * squared_length:
         return 0.0
@@ -104,14 +104,14 @@ def _cost(drawing: Drawing, node: int) -> float:
             cost += CROWDING * max(1 - distance, 0) + OVERLAPPING * max(NEAREST - distance, 0)
             cost += REPULSION / (distance + 0.1)
     for edge in range(len(ends)):
-        a, b = ends[edge]
-        if node not in (a, b):
+        a, b = ends[edge, 0], ends[edge, 1]
+        if node != a and node != b:
             cost += _covering(drawing, edge, node)
             continue
         for other in range(len(places)):
             cost += _covering(drawing, edge, other)
         for second in range(len(ends)):
-            c, d = ends[second]
+            c, d = ends[second, 0], ends[second, 1]
             parts = _side(places, a, b, c) * _side(places, a, b, d) < -1e-12
             if parts and _side(places, c, d, a) * _side(places, c, d, b) < -1e-12:
                 cost += CROSSING * drawing.sizes[edge] * drawing.sizes[second]
