@@ -135,7 +135,7 @@ class Visitor:
 
     def upload(self, path):
         self.open("Data")
-        self.page.locator("input[type=file]").set_input_files(path)
+        self.page.locator("input[accept*=bueg]").set_input_files(path)
 
     def download(self, label, folder):
         with self.page.expect_download() as caught:
