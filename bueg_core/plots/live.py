@@ -1,4 +1,4 @@
-"""A chart on a page that changes with each click. It writes to Bokeh directly, in a fifth of HoloViews' own time."""
+"""A chart on a page that changes with each click. It writes to Bokeh directly, in a sixth of HoloViews' own time."""
 
 import math
 from collections.abc import Callable
