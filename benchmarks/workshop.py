@@ -41,6 +41,7 @@ async def visit(url, delay, together):
     page = (await AsyncHTTPClient().fetch(url, request_timeout=60)).body.decode()
     token = re.search(r'"token":"([^"]+)"', page).group(1)
     socket = await websocket_connect(f"ws{url[4:]}ws", subprotocols=["bokeh", token], max_message_size=10**8)
+    await receive(socket, "ACK")  # the server refuses a message that comes before this
     await send(socket, "PULL-DOC-REQ", {})
     document = await receive(socket, "adaptive prior")
     first = time.perf_counter() - began
