@@ -2,7 +2,9 @@
 
 import io
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from bueg_core.toolkit.charts import Chart, checks, distributions, drawing, edge_charts, intervals, panels, telling_edge
 from bueg_core.toolkit.export import Subject, estimate_lines, python_lines, valid_xml, write_result
@@ -15,7 +17,8 @@ NO_GROUPS = "Compare groups first, on the Compare page."
 NO_SUPPLEMENT = "Choose a classical supplement first. It needs the data, and its bootstrap needs the rows."
 
 
-class Results(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Results:
     """What is on screen, with the answers to the slow questions that the visitor has asked."""
 
     shown: Shown
@@ -30,7 +33,7 @@ class Results(NamedTuple):
             return False
         return bool(shown.state.source.comparison or questions.files_of(shown) or groups.person)
 
-    @property
+    @cached_property
     def subject(self) -> Subject:
         shown, state = self.shown, self.shown.state
         files = [file.name for file in questions.files_of(shown).values()] if self.is_about_groups else []

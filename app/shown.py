@@ -56,7 +56,7 @@ class Shown:
         """Those of the menu that this fit allows."""
         fit = self.result.fit
         allowed = {
-            "codebook": len(fit.given_communities) == len(fit.nodes),
+            "codebook": fit.has_given_communities,
             "detect": True,
             "prefix": by_prefix(fit.nodes),
         }

@@ -51,11 +51,11 @@ class Outputs(NamedTuple):
         filling = {self.out: ".csv", self.figures: f".{self.form}"}
         among_them = [path for path in self._single if filling.get(path.parent) == path.suffix.lower()]
         check_apart(self.inputs, [*self._single, *folders, *among_them])
-        _ = (
-            checked_format(self.form),
-            self.width is None or checked_length(self.width),
-            self.report and report_kind(self.report),
-        )
+        checked_format(self.form)
+        if self.width is not None:
+            checked_length(self.width)
+        if self.report:
+            report_kind(self.report)
         for path in self._single:
             if path.parent in folders:
                 path.parent.mkdir(parents=True, exist_ok=True)

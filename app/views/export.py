@@ -187,7 +187,9 @@ class Export(pn.viewable.Viewer):
     def _draw(self, shown: Shown) -> None:
         results, state = self._results(shown), shown.state
         basis = state.fitting, state.values(name for name in (*ASKING, *DRAWING) if name in SETTINGS)
-        question = results and Question("Drawing the figure", basis, lambda _: _preview(results), {}, remembered=4)
+        question = (
+            Question("Drawing the figure", basis, lambda _: _preview(results), {}, remembered=4) if results else None
+        )
         self.preview.display(
             self.store.answer("figure", question) or Markup('<p style="height: 420px">The figure is on its way.</p>')
         )

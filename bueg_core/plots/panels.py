@@ -48,7 +48,7 @@ def panel(
 
 
 def _known_communities(graph: Graph, communities: Communities | None) -> pd.Series | None:
-    is_known = communities is not None or len(graph.given_communities) == len(graph.nodes)
+    is_known = communities is not None or graph.has_given_communities
     return graph.communities(communities) if is_known else None
 
 

@@ -96,7 +96,7 @@ class Subject:
     @property
     def communities_were_detected(self) -> bool:
         if self.communities is None:
-            return len(self.graph.given_communities) < len(self.graph.nodes)
+            return not self.graph.has_given_communities
         return isinstance(self.communities, str) and self.communities == "detect"
 
     @property
@@ -105,7 +105,8 @@ class Subject:
 
     @property
     def chosen_measure(self) -> str:
-        return self.graph.checked_measure(self.measure, self.members)
+        """A report always has communities, so they need not be found for this."""
+        return self.graph.checked_measure(self.measure, defaults.COMMUNITIES)
 
     def method_for(self, measure: str) -> str | None:
         return covering_method(self.method, measure)

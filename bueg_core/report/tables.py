@@ -99,7 +99,9 @@ def table_makers(subject: Subject) -> Makers:
         makers |= _of_groups(subject, subject.groups)
     for number, result in enumerate(subject.classical, 1):
         kind = {Bootstrap: "bootstrap", ConfirmatoryFit: "confirmatory"}.get(type(result), "glasso")
-        start = "" if result is subject.result else f"{kind}_{number}_" if f"{kind}_edges" in makers else f"{kind}_"
+        if f"{kind}_edges" in makers:
+            kind += f"_{number}"
+        start = "" if result is subject.result else f"{kind}_"
         makers |= {start + name: make for name, make in _of_classical(subject, result).items()}
     places = partial(pd.DataFrame, columns=["x", "y"])
     makers["nodes"] = lambda: (

@@ -136,7 +136,9 @@ class Fit(Network):
     def _over(self, run: Run[Chains] | None, draws: Draws, burn_in: int) -> "Fit":
         settings: Settings = {**self.settings, "burn_in": burn_in, "draws": draws.sweeps - burn_in}
         fit = Fit(self.codebook, settings, self.model, draws, self.data_notices, run, self.workers, self.certainty)
-        fit.view, fit.moments = self.view, self.moments
+        fit.view = self.view
+        if run is None:  # a loaded fit has no rows to work them out from
+            fit.moments = self.moments
         return fit
 
     def with_burn_in(self, burn_in: int, progress: Progress = None) -> "Fit":

@@ -69,6 +69,11 @@ class Graph(ABC):
         return layout([self.affinity])
 
     @property
+    def has_given_communities(self) -> bool:
+        """For every node."""
+        return len(self.given_communities) == len(self.nodes)
+
+    @property
     def has_predictability(self) -> bool:
         return False
 
@@ -110,7 +115,7 @@ class Graph(ABC):
         codebook's if every node has one there, and else "detect".
         """
         if communities is None:
-            communities = "codebook" if len(self.given_communities) == len(self.nodes) else defaults.COMMUNITIES
+            communities = "codebook" if self.has_given_communities else defaults.COMMUNITIES
         return assign_communities(communities, self.network(), self.given_communities)
 
     def community_codes(self, communities: Communities | None) -> Integers | None:
