@@ -17,6 +17,8 @@ from .report.writing import write_report
 from .results.estimation import estimate
 from .results.fit import Fit
 from .results.groups import compare_groups
+from .results.repeated import RepeatedFit
+from .results.repeated_estimation import estimate_repeated
 from .results.saving import load, save
 from .results.sensitivity import prior_sensitivity
 from .results.tables import node_centrality
@@ -35,6 +37,7 @@ __all__ = [
     "Flat",
     "Horseshoe",
     "Lasso",
+    "RepeatedFit",
     "SpikeSlab",
     "bootstrap",
     "check",
@@ -44,6 +47,7 @@ __all__ = [
     "correlate",
     "ebic_glasso",
     "estimate",
+    "estimate_repeated",
     "load",
     "load_example",
     "node_centrality",

@@ -31,6 +31,13 @@ class Topic(StrEnum):
     LINKED = auto()
     UNGROUPED_ROWS = auto()
     PRIOR_LEFT_OUT = auto()
+    PAIRS = auto()
+    TRENDS = auto()
+    DETRENDED = auto()
+    CONSTANT = auto()
+    NAMED_PERSONS = auto()  # which is never saved
+    OWN_SLOPES = auto()
+    FEW_PERSONS = auto()
 
 
 class Notice(str):

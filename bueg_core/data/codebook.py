@@ -20,14 +20,15 @@ from .files.writing import write_atomically
 EVERY_VALUE = "every value"  # in `keep_values`, where no value of the column is to be doubted
 DIAGONALS = ("variances", "sds", "reliabilities")
 PEARSON, SPEARMAN, POLYCHORIC = KINDS = ("pearson", "spearman", "polychoric")  # of correlation
-DROPPABLE_ROWS = ("zeros", "copies")
+REMOVE, KEEP = TRENDS = ("remove", "keep")
+DROPPABLE_ROWS = ("zeros", "copies", "duplicates", "constant")
 IGNORABLE = ("zeros", "copies", "summaries", "repeats", "derived", "thousands")
 TABLE_COLUMNS = ["column", "role", "reason", "scale", "missing_values", "community", "description"]
 WIDEST_CELL = 50
 HEADER = """\
 # A BUEG codebook. Edit it as text, and `bueg check FILE --codebook THIS` says what is still in doubt.
 # A column can have these lines. Its reason, scale and labels only inform.
-#   role: item                 or covariate, nesting, group, left out
+#   role: item                 or covariate, nesting, group, person, day, time, left out
 #   description: Trouble falling asleep
 #   community: Depression
 #   levels: [Never, Sometimes, Often]
@@ -42,7 +43,13 @@ class Role(StrEnum):
     COVARIATE = "covariate"
     NESTING = "nesting"  # rows that share its value are not independent: a person, a school
     GROUP = "group"
+    PERSON = "person"
+    DAY = "day"
+    TIME = "time"
     LEFT_OUT = "left out"
+
+
+OCCASION_ROLES = (Role.PERSON, Role.DAY, Role.TIME)
 
 
 @dataclass(frozen=True)
@@ -79,6 +86,8 @@ class Codebook:
     n: int | None = None  # the participants behind a matrix
     diagonal: str | None = None
     kind: str | None = None  # of a matrix's correlations
+    repeated: bool = False  # for measures that have no column for the person, day or time, as in a wide panel
+    trends: str | None = None  # in repeated measures; by default the strong ones are removed
     doubts: tuple[Doubt, ...] = field(default=(), compare=False)
     notices: tuple[Notice, ...] = field(default=(), compare=False)
     offers: tuple[Doubt, ...] = field(default=(), compare=False)  # which need no answer
@@ -102,6 +111,10 @@ class Codebook:
 
     def named(self, role: Role) -> list[str]:
         return [name for name, entry in self.columns.items() if entry.role is role]
+
+    @property
+    def is_repeated(self) -> bool:
+        return self.repeated or any(entry.role in OCCASION_ROLES for entry in self.columns.values())
 
     @property
     def items(self) -> list[str]:

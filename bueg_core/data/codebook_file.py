@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from ..wording import quoted
 from .cells import Cell, plain, plain_cells
-from .codebook import DIAGONALS, DROPPABLE_ROWS, IGNORABLE, KINDS, Codebook, Entry, Role
+from .codebook import DIAGONALS, DROPPABLE_ROWS, IGNORABLE, KINDS, TRENDS, Codebook, Entry, Role
 from .errors import DataError, refusing
 from .table import as_list, check_known
 
@@ -97,6 +97,8 @@ BOOK_READERS: dict[str, Callable[[Any], Any]] = {
     "n": participants,
     "diagonal": partial(one_of, known=DIAGONALS, what="kind of diagonal"),
     "kind": partial(one_of, known=KINDS, what="kind of correlation"),
+    "repeated": _truth,
+    "trends": partial(one_of, known=TRENDS, what="way with trends"),
 }
 
 

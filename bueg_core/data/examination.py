@@ -10,7 +10,7 @@ from ..compute.arrays import Booleans
 from ..wording import counted
 from . import remarks, roles
 from .cells import plain
-from .codebook import Codebook, Entry, Role
+from .codebook import OCCASION_ROLES, Codebook, Entry, Role
 from .columns import Column, Kind, side_by_side
 from .dependence import nearly_determined, never_together, shared_rows
 from .doubts import Doubt
@@ -18,6 +18,8 @@ from .errors import DataError
 from .files.numerals import may_hide_thousands
 from .limits import MAX_NODES
 from .questions import Questions, node_count
+from .repeated.guessing import Guesser
+from .repeated.wide import find_panel
 from .scales import read_column
 from .screening.derived import Tie
 from .screening.identifiers import MATERIAL, identifiers, repeat_of
@@ -74,10 +76,14 @@ class _Examination:
         self.columns = {}
         for name, cells in self.cells.items():
             entry = _described(table, name, given.entry(name))
-            general = Codebook() if entry.role is Role.NESTING else given  # a school may well have the number 99
+            is_code = entry.role in (Role.NESTING, *OCCASION_ROLES)  # a school may well have the number 99
+            general = Codebook() if is_code else given
             self.columns[name] = read_column(name, cells, entry, general)
         self.identifiers, self.possible_units = identifiers(list(self.columns.values()))
         self.reasons = roles.reasons_to_leave_out(list(self.columns.values()), self.identifiers)
+        for person in given.named(Role.PERSON):
+            stable = roles.stable_within(self.cells[person], list(self.columns.values()))
+            self.reasons = dict.fromkeys(stable, roles.STABLE) | self.reasons
 
     def _leave_out_summaries(self) -> None:
         first, last = summary_rows(self.cells)
@@ -144,17 +150,31 @@ class _Examination:
                 self.doubts.append(self.ask.copies(screening.copies))
 
     def about_repeats(self) -> None:
-        if self.named(Role.NESTING):
+        if self.named(Role.NESTING) or self.named(Role.PERSON):
             return
-        names = [name for name in self.identifiers if self.role(name) is not Role.GROUP]
+        names = [name for name in self.identifiers if self.role(name) not in (Role.GROUP, *OCCASION_ROLES)]
         repeats = [repeat for name in names if (repeat := repeat_of(name, self.cells[name][self.kept]))]
         adjusted = max((repeat.units for repeat in repeats if self.role(repeat.name) is Role.COVARIATE), default=0)
         repeats = [repeat for repeat in repeats if repeat.units > adjusted]
         material = [repeat for repeat in repeats if repeat.repeated >= MATERIAL]
         if material and "repeats" not in self.given.ignore:
-            self.doubts.append(self.ask.repeats(material))
+            person = max(material, key=lambda repeat: repeat.units).name
+            timing = Guesser(self.cells, self.columns, person).guess()
+            self.doubts.append(self.ask.repeats(material, person, timing, self.given.is_repeated))
         elif repeats:
             self.notices.append(remarks.taken_as_independent([repeat.name for repeat in repeats]))
+
+    def untold_timing(self) -> Doubt | None:
+        """About a day or a time that the table seems to have, and that has not been named."""
+        person, day, time = (next(iter(self.given.named(role)), None) for role in OCCASION_ROLES)
+        if day or not self.given.is_repeated or any(doubt.kind == "repeats" for doubt in self.doubts):
+            return None
+        undecided = {
+            name: own for name, own in self.columns.items() if self.given.entry(name).role in (None, Role.TIME)
+        }
+        guesser = Guesser(self.cells, undecided, person)
+        timing = {"day": guesser.day_for(time)} if time else guesser.guess()
+        return self.ask.timing({role: name for role, name in timing.items() if name}) if any(timing.values()) else None
 
     def about_columns(self, screening: Screening) -> int:
         """Returns how many items the first choices would leave out."""
@@ -194,7 +214,10 @@ class _Examination:
         labelled = [column for column in self.named(Role.LEFT_OUT) if self.reasons.get(column.name) == roles.OWN_LABELS]
         used = self.named(Role.ITEM) + self.named(Role.COVARIATE)
         notices = self.notices + remarks.left_out(book, self.ask.naming) + remarks.of_scales(used)
-        return roles.closed(book, self.doubts, notices, [self.ask.offer(column) for column in labelled])
+        offers = [self.ask.offer(column) for column in labelled]
+        panel = None if book.is_repeated else find_panel(list(self.columns), marked=True)
+        offers += [self.ask.panel(panel)] if panel and len(panel.waves) > 2 else []
+        return roles.closed(book, self.doubts, notices, offers)
 
 
 def examine_rows(table: pd.DataFrame, given: Codebook) -> Rows:
@@ -206,6 +229,8 @@ def examine_rows(table: pd.DataFrame, given: Codebook) -> Rows:
     going = examination.about_columns(screening)
     examination.about_rows(screening)
     examination.about_repeats()
+    if timing := examination.untold_timing():  # its columns would be in other doubts too
+        examination.doubts = [timing]
     book = examination.codebook()
     count = len(book.items)
     if count < 2 or count - going > MAX_NODES:

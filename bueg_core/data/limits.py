@@ -10,6 +10,9 @@ MAX_SHEET_CELLS = 50_000_000
 MAX_LATENT_CELLS = 30_000_000
 MAX_COVARIATE_TERMS = 200  # a categorical covariate has one for each category but the first
 FEWEST_UNITS = 10  # that rows can be nested in
+MAX_REPEATED_NODES = 60
+MAX_PERSONS = 20_000
+MAX_REPEATED_ANSWERS = 5_000_000  # occasions times items
 
 
 def check_size(size: int, what: str = "The file") -> None:
@@ -35,4 +38,16 @@ def check_cells(rows: int, columns: int) -> None:
     if rows * columns > MAX_SHEET_CELLS:
         raise DataError(
             f"The file is past the limit of {MAX_SHEET_CELLS:,} cells. Save only the columns that you need."
+        )
+
+
+def check_repeated(persons: int, occasions: int, nodes: int) -> None:
+    if nodes > MAX_REPEATED_NODES:
+        raise DataError(
+            f"The limit for repeated measures is {MAX_REPEATED_NODES} items, and there are {nodes}. Choose fewer columns."
+        )
+    if persons > MAX_PERSONS or occasions * nodes > MAX_REPEATED_ANSWERS:
+        raise DataError(
+            f"The limits for repeated measures are {MAX_PERSONS:,} persons and {MAX_REPEATED_ANSWERS:,} answers, and "
+            f"there are {persons:,} and {occasions * nodes:,}. Analyse a random sample of the persons."
         )

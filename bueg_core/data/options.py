@@ -8,7 +8,18 @@ import pandas as pd
 
 from ..wording import quoted
 from .choosing import expand
-from .codebook import DIAGONALS, DROPPABLE_ROWS, EVERY_VALUE, IGNORABLE, KINDS, Codebook, Role
+from .codebook import (
+    DIAGONALS,
+    DROPPABLE_ROWS,
+    EVERY_VALUE,
+    IGNORABLE,
+    KEEP,
+    KINDS,
+    OCCASION_ROLES,
+    REMOVE,
+    Codebook,
+    Role,
+)
 from .codebook_file import AnyCodebook, as_codebook, one_of, participants, some_of
 from .errors import DataError
 from .table import Cells, Names, as_list, as_names, by_column, check_distinct
@@ -39,6 +50,11 @@ class Options(Reading, total=False):
     missing_values: Cells | None
     levels: Cells | None
     group: str | None
+    person: str | None
+    day: str | None
+    time: str | None
+    repeated: bool | None
+    detrend: bool | None
 
 
 def community_of_each(communities: GivenCommunities, names: list[str], what: str = "column") -> dict[str, Any]:
@@ -108,8 +124,12 @@ def _with_roles(book: Codebook, names: list[str], options: Options) -> Codebook:
         if both := [name for name in nesting if name in covariates]:
             raise DataError(f"The rows cannot be both adjusted for {quoted(both)} and nested in it. Choose one.")
         book = _with_only(book, expand(nesting, names), Role.NESTING)
-    if (group := options.get("group")) is not None:
-        book = _with_only(book, expand([group], names), Role.GROUP)
+    named = {role: as_names(options.get(role.value)) for role in (Role.GROUP, *OCCASION_ROLES)}  # type: ignore[arg-type]
+    given = [name for own in named.values() for name in own or ()]
+    if twice := [name for name in given if given.count(name) > 1 or name in covariates]:
+        raise DataError(f"{quoted(twice[:1])} is given two roles. A column can have one.")
+    for role, own in named.items():
+        book = book if own is None else _with_only(book, expand(own, names), role)
     return book
 
 
@@ -130,8 +150,13 @@ def codebook_for(names: list[str], **options: Unpack[Options]) -> Codebook:
     dropped = some_of(options.get("drop_rows") or (), DROPPABLE_ROWS, "kind of row")
     ignored = some_of(options.get("ignore") or (), IGNORABLE, "kind of doubt")
     n, diagonal, kind = options.get("n"), options.get("diagonal"), options.get("kind")
+    detrend = options.get("detrend")
+    if detrend not in (None, True, False):
+        raise ValueError(f"detrend must be True, False or None, not {detrend!r}.")
     return replace(
         book,
+        repeated=book.repeated or bool(options.get("repeated")),
+        trends=book.trends if detrend is None else REMOVE if detrend else KEEP,
         drop_rows=tuple(dict.fromkeys(book.drop_rows + dropped)),
         ignore=tuple(dict.fromkeys(book.ignore + ignored)),
         n=book.n if n is None else participants(n),

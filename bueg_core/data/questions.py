@@ -16,6 +16,7 @@ from .columns import Column
 from .doubts import Choice, Doubt
 from .labels import label_sets
 from .limits import FEWEST_UNITS, MAX_COVARIATE_TERMS, MAX_NODES
+from .repeated.wide import Panel
 from .scales import MOST_ODD
 from .screening.derived import Relation, Tie
 from .screening.identifiers import Repeat
@@ -24,6 +25,7 @@ from .table import row_name
 
 MOST_NAMED = 60  # beyond that, runs of columns are given as ranges
 MOST_APART = 3  # doubts about far values
+REPEATED = "Analyse as repeated measures"
 
 
 def node_count(book: Codebook) -> Doubt:
@@ -174,8 +176,11 @@ class Questions:
         choices = Choice("Drop the copies", {"drop_rows": ["copies"]}), Choice("Keep them", {"ignore": ["copies"]})
         return Doubt("copies", cause, (), choices)
 
-    def repeats(self, repeats: Sequence[Repeat]) -> Doubt:
-        """The largest units come first, since nesting in those allows for the smaller ones too."""
+    def repeats(self, repeats: Sequence[Repeat], person: str, timing: dict[str, str], over_time: bool) -> Doubt:
+        """The largest units come first, since nesting in those allows for the smaller ones too.
+
+        `timing` is a guess at the day and the time of this `person`, and `over_time` says that the user wants those.
+        """
         repeats = sorted(repeats, key=lambda repeat: repeat.units)
         causes = [f"'{name}' has {units:,} values, with {sizes} rows each" for name, units, sizes, _ in repeats]
         choices = [
@@ -190,7 +195,30 @@ class Questions:
         ]
         choices.append(Choice("Take the rows as independent", {"ignore": ["repeats"]}))
         cause = f"{listed(causes)}. Rows of one person or place are not independent participants."
-        return Doubt("repeats", cause, tuple(repeat.name for repeat in repeats), tuple(choices[-4:]))
+        choices = choices[-4:]
+        repeated = Choice(REPEATED, {"person": person, **timing})
+        if over_time:
+            choices = [
+                repeated._replace(label="They are the persons"),
+                Choice("All rows are one person's", choices[-1].options),
+            ]
+        elif timing:
+            choices.insert(min(1, len(choices) - 1), repeated)
+        return Doubt("repeats", cause, tuple(repeat.name for repeat in repeats), tuple(choices))
+
+    def timing(self, timing: dict[str, str]) -> Doubt:
+        cause = listed(f"'{name}' looks like the {role}" for role, name in timing.items())
+        using = Choice("Use it" if len(timing) == 1 else "Use them", timing)
+        choices = using, self.leaving_out(timing.values())
+        return Doubt("timing", f"{cause}. That decides which rows are consecutive.", tuple(timing.values()), choices)
+
+    def panel(self, panel: Panel) -> Doubt:
+        return Doubt(
+            "panel",
+            f"The columns look like a panel of {panel.in_words()}.",
+            (),
+            (Choice(REPEATED, {"repeated": True}),),
+        )
 
     def strangers(self, names: Sequence[str]) -> Doubt:
         one = len(names) == 1

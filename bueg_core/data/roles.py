@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+import pandas as pd
+
 from ..notice import Notice
 from .cells import Cell
 from .codebook import Codebook, Entry, Role
@@ -16,6 +18,7 @@ IDENTIFIER = "an identifier"
 BOOKKEEPING = "bookkeeping"
 OWN_LABELS = "labels without an order"
 NOT_CHOSEN = "not chosen"
+STABLE = "the same at every occasion"
 
 
 def reasons_to_leave_out(columns: Sequence[Column], identifying: Sequence[str]) -> dict[str, str]:
@@ -32,6 +35,13 @@ def reasons_to_leave_out(columns: Sequence[Column], identifying: Sequence[str]) 
         elif column.kind is not Kind.NUMBERS:
             reasons.setdefault(column.name, str(column.kind))
     return reasons
+
+
+def stable_within(persons: pd.Series, columns: Sequence[Column]) -> list[str]:
+    """The columns of numbers that describe a person, and not an occasion."""
+    numeric = pd.DataFrame({column.name: column.values for column in columns if column.kind is Kind.NUMBERS})
+    by_person = numeric.groupby(pd.factorize(persons)[0]) if numeric.size and persons.duplicated().any() else None
+    return [] if by_person is None else list(numeric.columns[~(by_person.max() > by_person.min()).any()])
 
 
 def is_categorical(column: Column) -> bool:

@@ -7,7 +7,7 @@ from ..classical.confirmatory import ConfirmatoryFit
 from ..classical.point import PointNetwork
 from ..classical.resampling import Bootstrap
 from ..plots import checks, distributions, drawing, edge_charts, intervals
-from ..results.fit import strength_name
+from ..results.estimated import monitor_name
 from ..wording import counted, in_words, listed
 from .cells import bounded, equation, number, worded
 from .document import Document
@@ -21,7 +21,7 @@ def convergence(report: Document, subject: Subject) -> None:
     for name, fit in subject.fits.items():
         table = fit.convergence.sort_values("ess_bulk")
         sizes = table.set_index("parameter")["ess_bulk"].fillna(0)
-        slowest = min(fit.nodes, key=lambda node: sizes[strength_name(node)])
+        slowest = min(fit.nodes, key=lambda node: sizes[monitor_name("strength", node)])
         report.long_table("R-hat and effective size", worded(table.assign(r_hat=table["r_hat"].map("{:.3f}".format))))
         start = f"For {name}, the" if name else "The"
         r_hat, size = table["r_hat"].max(), table["ess_bulk"].min()

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from ..compute.arrays import Floats
-from ..data.sample import Sample
 from .graph import Graph
 
 STATISTICS = ("n", "mean", "sd", "skew", "min", "max")
@@ -15,11 +14,11 @@ Moments: TypeAlias = Floats
 """Nodes × STATISTICS."""
 
 
-def moments_of(sample: Sample | None) -> Moments | None:
+def moments_of(values: Floats | None) -> Moments | None:
     """Of the given answers, before any imputing or adjusting."""
-    if sample is None or sample.values is None:
+    if values is None:
         return None
-    answers = pd.DataFrame(sample.values, copy=False)
+    answers = pd.DataFrame(values, copy=False)
     found = answers.count(), answers.mean(), answers.std(), answers.skew().fillna(0), answers.min(), answers.max()
     return np.column_stack(found)
 

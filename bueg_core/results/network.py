@@ -11,7 +11,7 @@ from .. import defaults
 from ..compute.arrays import Floats
 from ..networks import contrasts
 from ..networks.measures import measures_of
-from ..networks.methods import interval, method_for
+from ..networks.methods import covering_method, interval, method_for
 from ..networks.posterior import PRUNING_LEVEL, Posterior
 from ..networks.ranks import ranks
 from ..networks.selection import Selection, bayes_factors, checked_certainty, select, usual_certainty
@@ -154,6 +154,10 @@ class Network(Graph):
         """
         measures = measures_of(self.posterior.pairs, bridges=communities is not None)
         return self._centrality(measures, method, level, communities, relative)
+
+    def covering(self, method: str | None, measure: str | None = None) -> str | None:
+        """The method, or its stand-in where it does not cover this measure, or the usual one."""
+        return covering_method(method, self.checked_measure(measure, defaults.COMMUNITIES))
 
     def one_centrality(
         self,

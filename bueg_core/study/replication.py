@@ -11,7 +11,7 @@ from ..classical.glasso import select_precision
 from ..compute.arrays import Floats
 from ..compute.triangle import as_matrix
 from ..data.sample import Sample
-from ..models.gaussian.model import NETWORK, sample_posterior
+from ..models.gaussian.model import sample_posterior
 from ..models.gaussian.precision import implied_precision, partial_correlations, ridge_precision
 from ..models.gaussian.sandwich import sandwich_ratios
 from ..models.priors import Prior, checked_prior, kind_of
@@ -127,7 +127,7 @@ def _simulated_posterior(
         workers=1,
         report=lambda done, planned: pulse(),
     )
-    return model.networks(run.draws, estimator.burn_in, workers=1)[NETWORK]
+    return model.posterior(run.draws, estimator.burn_in, workers=1)
 
 
 def replicate(task: Task, pulse: Callable[[], None] = lambda: None) -> Floats:

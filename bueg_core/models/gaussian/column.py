@@ -6,14 +6,23 @@ their triangle adds the last column back, takes the next one out and draws its e
 """
 
 from ...compute.compiling import inner
-from ...compute.lanes import Lanes, most, rows, splat, sqrt, where
+from ...compute.lanes import Lanes, Rows, most, rows, splat, sqrt, where
 from ...compute.special import TINY, log
 from ...compute.triangle import edge_index, row_start
 from ...compute.variates import gamma_above_one, normal, uniform
 from ..priors.adaptive.mixture import Mixture, draw_level
+from ..priors.variables import Variables
 from .state import State
 
 NO_BAR = -1.0  # any squared z-score clears it
+
+
+@inner
+def spike_bar(prior: Variables, narrowing: Lanes, streams: Rows) -> Lanes:
+    """An edge is not 0 when its squared z-score clears this. `narrowing` is its variance over that of its slab."""
+    chance = uniform(streams)
+    against = chance * rows(prior.spike_odds)[0]
+    return log(most(against * against / (narrowing * (1.0 - chance) * (1.0 - chance)), TINY))
 
 
 @inner
@@ -48,7 +57,6 @@ def _prepare(state: State, j: int, spiked: bool) -> None:
     variance = rows(state.work.variance)
     bar = rows(state.work.bar)
     c = _column_weight(state, j)
-    odds = rows(state.prior.spike_odds)[0]
     for i in range(p):
         if i != j:
             variance[i] = 1.0 / (c * rows(state.c.diagonal)[i] + precision[edge_index(i, j, p)])
@@ -56,11 +64,8 @@ def _prepare(state: State, j: int, spiked: bool) -> None:
         rows(state.work.noise)[i] = normal(streams)
     for i in range(p):
         bar[i] = NO_BAR
-        if spiked and i != j:  # the edge is not 0 when its squared z-score clears this bar
-            chance = uniform(streams)
-            against = chance * odds
-            occam = precision[edge_index(i, j, p)] * variance[i] * (1.0 - chance) * (1.0 - chance)
-            bar[i] = log(most(against * against / occam, TINY))
+        if spiked and i != j:
+            bar[i] = spike_bar(state.prior, precision[edge_index(i, j, p)] * variance[i], streams)
 
 
 @inner

@@ -107,7 +107,7 @@ def _completed_ratios(sample: Sample, imputations: list[Floats]) -> tuple[Floats
     return 1 + (edges - 1) / both, 1 + (nodes - 1) / answered**2
 
 
-def _information_lost(completions: Floats, n: int) -> tuple[Floats, Floats]:
+def information_lost(completions: Floats, n: int) -> tuple[Floats, Floats]:
     """The variance between completions over that within one, for each edge and each node (Rubin's rules)."""
     precisions = ridge_precision(completions, n)
     partial = partial_correlations(precisions)
@@ -129,7 +129,7 @@ def weigh(
         completions, imputations, scales = _pilot(sample, ordinal, seed, report)
         correlations = completions.mean(axis=0)
         check_dependence(sample.nodes, correlations, sample.free_rows)
-        edge_loss, node_loss = _information_lost(completions, n)
+        edge_loss, node_loss = information_lost(completions, n)
         if robust and not ordinal:
             edges, nodes = _completed_ratios(sample, imputations)
     elif robust and sample.values is not None:

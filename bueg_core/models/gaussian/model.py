@@ -16,17 +16,14 @@ from ...mcmc.draws import Draws, Quantities
 from ...mcmc.length import check_length, complete, planned_draws
 from ...mcmc.run import Run
 from ...networks.posterior import Posterior
-from ..model import Model
 from ..priors import Prior
 from .evidence import PILOT_SWEEPS, Evidence, weigh
 from .posterior import GaussianPosterior
 from .sampler import Chains, GaussianSampler, gaussian_quantities, latent_cells
 
-NETWORK = "partial correlations"
-
 
 @dataclass(frozen=True)
-class GaussianModel(Model):
+class GaussianModel:
     prior: Prior
     evidence: Evidence
 
@@ -34,8 +31,8 @@ class GaussianModel(Model):
     def quantities(self) -> Quantities:
         return gaussian_quantities(len(self.evidence.correlations))
 
-    def networks(self, draws: Draws, burn_in: int, workers: int | None) -> dict[str, Posterior]:
-        return {NETWORK: GaussianPosterior(draws, burn_in, self.evidence, self.prior, workers)}
+    def posterior(self, draws: Draws, burn_in: int, workers: int | None) -> Posterior:
+        return GaussianPosterior(draws, burn_in, self.evidence, self.prior, workers)
 
 
 class Sampled(NamedTuple):

@@ -31,7 +31,7 @@ def _jackknife(scores: Floats, parts: Integers) -> Floats:
     return (1 - sizes / rows) @ np.square(estimates - np.mean(estimates, axis=0))
 
 
-def _few_units(units: Integers) -> float:
+def few_units(units: Integers) -> float:
     """A variance from few units is itself uncertain, so Student's t takes the place of the normal."""
     from scipy.special import stdtrit
 
@@ -47,6 +47,6 @@ def design_effects(sample: Sample) -> tuple[Floats, Floats]:
     rng = np.random.default_rng(0)
     parts = rng.permutation(sample.units.max() + 1)[sample.units] % MOST_PARTS
     independent = _jackknife(scores, rng.permutation(sample.n) % MOST_PARTS)
-    effects = _few_units(sample.units) * _jackknife(scores, parts) / independent.clip(1e-300)
+    effects = few_units(sample.units) * _jackknife(scores, parts) / independent.clip(1e-300)
     nodes = len(sample.nodes)
     return effects[:-nodes], effects[-nodes:]

@@ -16,6 +16,12 @@ def partial_correlations(precision: Floats) -> Floats:
     return -precision[..., a, b] / (scale[..., a] * scale[..., b])
 
 
+def as_correlations(covariances: Floats) -> Floats:
+    """Of a matrix, or of each in a stack."""
+    scale = np.sqrt(np.diagonal(covariances, axis1=-2, axis2=-1))
+    return covariances / (scale[..., :, None] * scale[..., None, :])
+
+
 def ridge_precision(correlations: Floats, rows: int) -> Floats:
     """An inverse that exists with few rows too. The ridge fades as the rows grow."""
     nodes = correlations.shape[-1]
@@ -35,9 +41,7 @@ def possible_correlations(correlations: Floats, least: float = 0.0) -> Floats:
     values, vectors = np.linalg.eigh(correlations)
     if values[0] > least:
         return correlations
-    mended = (vectors * values.clip(least)) @ vectors.T
-    scale = np.sqrt(np.diagonal(mended))
-    return mended / np.outer(scale, scale)
+    return as_correlations((vectors * values.clip(least)) @ vectors.T)
 
 
 def sample_affinity(correlations: Floats, rows: int) -> Floats:

@@ -27,7 +27,7 @@ def update(recipe: Recipe, k: Symmetric, variables: Variables, streams: Rows) ->
             total += abs(edges[edge])
         for node in range(p):
             total += 0.5 * rows(k.diagonal)[node]
-        penalty = gamma(splat(recipe.shape + p * (p + 1) / 2), streams) / total
+        penalty = gamma(splat(recipe.shape + len(k.edges) + p), streams) / total
     # λ was drawn with the edges' precisions integrated out, so they must follow it.
     for edge in range(len(k.edges)):
         rows(variables.edge_precision)[edge] = laplace_precision(penalty, edges[edge], streams)

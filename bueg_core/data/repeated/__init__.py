@@ -1,0 +1,1 @@
+"""Repeated measures: who answered when, and which occasions follow each other."""
