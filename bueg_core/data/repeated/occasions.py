@@ -68,11 +68,10 @@ def _check_movement(nodes: list[str], before: Floats, after: Floats, persons: In
         )
 
 
-def _by_pattern(scores: Floats, persons: Integers, follows: Booleans) -> Integers:
-    """An order of the rows that the persons' names play no part in. The sampler gains from like persons side by side."""
-    spread = np.bincount(persons, np.nansum(np.square(scores), axis=1))
-    places = np.argsort(np.lexsort((spread.round(6), np.bincount(persons), np.bincount(persons, follows))))
-    return np.argsort(places[persons], kind="stable")
+def _nameless_order(scores: Floats, persons: Integers) -> Integers:
+    """An order of the rows that the persons' names play no part in, so that a seed gives the same under any names."""
+    spread = np.bincount(persons, np.nansum(np.square(scores), axis=1)).round(6)
+    return np.argsort(spread[persons], kind="stable")
 
 
 def series_of_rows(rows: Rows, missing: str) -> Series:
@@ -108,7 +107,7 @@ def series_of_rows(rows: Rows, missing: str) -> Series:
     moving = np.nan_to_num(within_persons(left, persons))
     check_dependence(sample.nodes, np.corrcoef(moving.T), len(moving) - persons[-1])
     scores = (left - np.nanmean(left, axis=0)) / moving.std(axis=0)
-    order = _by_pattern(scores, persons, follows)
+    order = _nameless_order(scores, persons)
     persons = np.cumsum(np.diff(persons[order], prepend=-1) != 0) - 1
     return Series(
         sample.nodes,

@@ -15,7 +15,7 @@ MOST_WAVES = 12  # up to so many times each get a mean of their own, and more ge
 FEWEST_FOR_OWN = 12  # occasions, for a person's own trend
 STRONG_COMMON = 0.015  # of an item's variance within persons; it raises a self-loop by about two thirds of that
 STRONG_OWN = 0.06
-CHANCE = 6.0  # standard deviations of a test's statistic
+COMMON_CHANCE, OWN_CHANCE = 8.0, 3.0  # standard deviations of a test's statistic
 LARGEST_CARRY_OVER = 0.8
 
 
@@ -68,7 +68,7 @@ def _common(values: Floats, persons: Integers, positions: Floats, follows: Boole
     )
     by_chance = rest / (len(left) - persons[-1] - 1) * (1 + carry_over) / (1 - carry_over)
     terms, shares = design.shape[1], 1 - rest / whole
-    significant = whole - rest > by_chance * (terms + CHANCE * np.sqrt(2 * terms))
+    significant = whole - rest > by_chance * (terms + COMMON_CHANCE * np.sqrt(2 * terms))
     return Trend(fitted, shares, significant & (shares > STRONG_COMMON))
 
 
@@ -90,7 +90,7 @@ def _own(values: Floats, persons: Integers, positions: Floats) -> Trend:
     found, by_chance = np.square(slopes).sum(axis=0).clip(1e-300), np.square(bends).sum(axis=0)
     cut = 1 - np.sqrt((by_chance / found).clip(None, 1))
     shares = (found - by_chance).clip(0) / np.square(moving).sum(axis=0).clip(1e-300)
-    significant = found > by_chance * np.exp(CHANCE / np.sqrt(max(len(np.unique(persons[is_long])), 1)))
+    significant = found > by_chance * np.exp(2 * OWN_CHANCE / np.sqrt(max(len(np.unique(persons[is_long])), 1)))
     return Trend(slope[:, None] * (cut * slopes)[persons], shares, significant & (shares > STRONG_OWN))
 
 

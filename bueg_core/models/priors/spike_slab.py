@@ -44,7 +44,9 @@ def update(recipe: Recipe, k: Symmetric, variables: Variables, streams: Rows) ->
     if recipe.fixed == 0.0:
         penalty = least(most(gamma(recipe.shape + present, streams) / total, 1 / LARGEST_RATE), LARGEST_RATE)
     rows(variables.shrinkage)[0] = penalty
-    rows(variables.spike_odds)[0] = gamma(1.0 + count - present, streams) / gamma(1.0 + present, streams)
+    rows(variables.spike_odds)[0] = gamma(recipe.zeros + count - present, streams) / gamma(
+        recipe.others + present, streams
+    )
     for edge in range(count):
         own = penalty * local[edge]
         from_prior = own * own / (2.0 * exponential(streams))

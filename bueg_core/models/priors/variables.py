@@ -25,6 +25,8 @@ class Recipe(NamedTuple):
     shape: float = 0.0
     rate: float = 0.0
     fixed: float = 0.0
+    zeros: float = 1.0  # the Beta prior on the share of zeros, as counts of edges
+    others: float = 1.0
 
 
 class Variables(NamedTuple):

@@ -6,16 +6,17 @@ carry-over in a short series (Pope 1990). Matrices of slopes have a row for each
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ...compute.arrays import Booleans, Floats, Integers
+from ...data.limits import FEWEST_UNITS
 from .regression import Regression
 
 LAGS = 30
 LARGEST_ROOT = 0.95  # of the slopes, for which the sums over lags are taken
 LARGEST_SHARE = 0.5  # of the residual variance in any direction, that may be put down to people's own slopes
-DOUBT = 1.0  # squared standard errors, below which people are taken not to differ
 
 
 def _by_person(regression: Regression, starts: Integers, directions: Floats) -> Floats:
@@ -37,31 +38,40 @@ def _best_weights(parts: Floats, target: Floats) -> Floats:
     return both if both.min() >= 0 else each_alone[both.argmax()]
 
 
-def own_slopes_variance(
-    regressions: Sequence[Regression], starts: Integers, within: Floats, residual: Floats, hidden: float
-) -> Floats:
-    """The covariance that people's own slopes add to the residuals.
+class OwnSlopes(NamedTuple):
+    """The covariance that people's own slopes add to the residuals, and about one standard error of it."""
 
-    It is fitted as a part that the items share as their residuals do, and a part that each item has alone. The means
-    of the completions have soaked up some of it, and `hidden` is the factor that makes up for that.
+    variance: Floats
+    error: Floats
+
+    @classmethod
+    def none(cls, nodes: int) -> "OwnSlopes":
+        return cls(np.zeros((nodes, nodes)), np.zeros((nodes, nodes)))
+
+
+def own_slopes(
+    regressions: Sequence[Regression], starts: Integers, within: Floats, residual: Floats, hidden: float
+) -> OwnSlopes:
+    """It is fitted as a part that each item has alone, and a part that the items share as their residuals do.
+
+    The means of the completions have soaked up some of it, and `hidden` is the factor that makes up for that.
     """
     sizes = np.diff(starts, append=len(regressions[0].earlier))
     couples = sizes * (sizes - 1.0)
-    if np.count_nonzero(couples) < 2:
-        return np.zeros_like(residual)
+    if np.count_nonzero(couples) < FEWEST_UNITS:
+        return OwnSlopes.none(len(within))
     scale = np.sqrt(np.diagonal(within))
     variances, axes = np.linalg.eigh(residual / np.outer(scale, scale))
     directions = axes / scale[:, None] / np.sqrt(variances)
     found = np.mean([_by_person(regression, starts, directions) for regression in regressions], axis=0)
     shares = hidden * found.sum(axis=0) / couples.sum()
-    totals = found.sum(axis=1)
-    error = np.linalg.norm(totals - couples * totals.sum() / couples.sum())
-    if totals.sum() <= np.sqrt(DOUBT) * error:
-        return np.zeros_like(residual)
+    totals = hidden * found.sum(axis=1) / couples.sum()
+    error = float(np.linalg.norm(totals - couples * shares.sum() / couples.sum()))
+    trust = 1 - (error / max(shares.sum(), error)) ** 2  # as James and Stein's estimate has it
     parts = np.column_stack([1 / variances, np.ones_like(variances)])
-    weights = _best_weights(parts, shares) * (1 - DOUBT * (error / totals.sum()) ** 2)
+    weights = trust * _best_weights(parts, shares)
     alone, shared = weights * min(1, LARGEST_SHARE / max((parts @ weights).max(), 1e-9))
-    return alone * np.diag(scale**2) + shared * residual
+    return OwnSlopes(alone * np.diag(scale**2) + shared * residual, error / np.sum(1 / variances) * np.diag(scale**2))
 
 
 def lag_shares(follows: Booleans) -> Floats:
@@ -72,7 +82,7 @@ def lag_shares(follows: Booleans) -> Floats:
 
 
 def slope_bias(slopes: Floats, within: Floats, own: Floats, noise: Floats, shares: Floats) -> Floats:
-    """`own` is from `own_slopes_variance`, `noise` the residual covariance over the pairs, `shares` from `lag_shares`."""
+    """`own` is the variance of `OwnSlopes`, `noise` the residuals' over the pairs, `shares` from `lag_shares`."""
     nodes = len(slopes)
     step = slopes.T / max(abs(np.linalg.eigvals(slopes)).max() / LARGEST_ROOT, 1)
     power, total = np.eye(nodes), np.zeros_like(slopes)

@@ -10,22 +10,21 @@ import numpy as np
 
 from ...compute.arrays import Floats, Integers
 from ...compute.progress import Report
+from ...compute.triangle import as_edges
 from ...data.limits import FEWEST_UNITS
 from ...data.repeated.series import Series
 from ...data.sample import standardise
-from ...mcmc.run import Seed
 from ..gaussian.evidence import Evidence, information_lost
 from ..gaussian.nesting import few_units
-from ..gaussian.precision import as_correlations
+from ..gaussian.precision import as_correlations, partial_correlations
 from ..gaussian.sandwich import sandwich_ratios
-from .bias import lag_shares, own_slopes_variance, slope_bias
+from .bias import OwnSlopes, lag_shares, own_slopes, slope_bias
 from .regression import Regression, edge_ratios, slope_ratios, unit_starts
 from .separation import Completion, Separation, separate
 
 BLOCK = 4  # pairs that make a unit of the sandwich, where the persons are too few for that
 SANDWICH_CELLS = 500_000  # a small sample takes several completions
 MOST_LOOKS = 400  # sweeps whose partial correlations show the information that is lost
-HIDING = 1.0
 
 
 @dataclass(frozen=True)
@@ -68,10 +67,22 @@ def _units(series: Series) -> Integers:
     return np.arange(len(persons)) // BLOCK
 
 
-def _network_evidence(n: int, scatter: Floats, looks: Floats, ratios: tuple[Floats, Floats]) -> Evidence:
-    losses = information_lost(as_correlations(looks[:: max(len(looks) // MOST_LOOKS, 1)].astype(float)), n)
-    edges, nodes = map(_inflation, ratios, losses)
-    return Evidence(n, as_correlations(scatter), float(edges.mean()), edges, nodes)
+def _inflations(n: int, scatters: Floats, ratios: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
+    """Of the edges and of the nodes, from the scatters of many completions."""
+    looks = scatters[:: max(len(scatters) // MOST_LOOKS, 1)].astype(float)
+    edges, nodes = map(_inflation, ratios, information_lost(as_correlations(looks), n))
+    return edges, nodes
+
+
+def _contemporaneous(pairs: int, residual: Floats, own: OwnSlopes, edges: Floats, nodes: Floats) -> Evidence:
+    """Without the variance of people's own slopes. Its noise stays, and so does the doubt about its size."""
+    left = residual - own.variance
+    precision = np.linalg.inv(left)
+    sharper = np.diagonal(precision) / np.diagonal(np.linalg.inv(residual))
+    partial = partial_correlations(precision)
+    doubt = (partial - partial_correlations(np.linalg.inv(left + own.error))) / (1 - partial**2)
+    edges = edges * as_edges(np.outer(sharper, sharper)) + pairs * doubt**2
+    return Evidence(pairs, as_correlations(left), float(edges.mean()), edges, nodes * sharper**2)
 
 
 def _mean_ratios(found: list[tuple[Floats, Floats]], factor: float = 1.0) -> tuple[Floats, Floats]:
@@ -85,11 +96,12 @@ def _between(separation: Separation, completions: list[Completion], robust: bool
         return None
     means = [standardise(completion.means) for completion in completions]
     ratios = _mean_ratios([sandwich_ratios(scores, scores.T @ scores / count) for scores in means], float(robust))
-    looks = separation.squares("between")
-    return _network_evidence(count, looks.mean(axis=0, dtype=float), looks, ratios)
+    scatters = separation.squares("between")
+    edges, nodes = _inflations(count, scatters, ratios)
+    return Evidence(count, as_correlations(scatters.mean(axis=0, dtype=float)), float(edges.mean()), edges, nodes)
 
 
-def weigh_series(series: Series, robust: bool, seed: Seed, report: Report) -> SeriesEvidence:
+def weigh_series(series: Series, robust: bool, seed: np.random.SeedSequence, report: Report) -> SeriesEvidence:
     """Without `robust`, no sandwich counts, and all people have the same slopes."""
     separation = separate(series, seed, report)
     pairs, nodes, units = series.pair_count, len(series.nodes), _units(series)
@@ -106,11 +118,9 @@ def weigh_series(series: Series, robust: bool, seed: Seed, report: Report) -> Se
     ratios = for_units * np.mean([slope_ratios(regression, starts) for regression in regressions], axis=0)
     inflation = _inflation(ratios.T, loss)
 
-    own = np.zeros_like(residual)
-    if robust and series.person_count >= FEWEST_UNITS:
-        by_person = unit_starts(series.persons[series.follows])
-        own = own_slopes_variance(regressions, by_person, within, residual, (1 + loss.mean()) ** HIDING)
-    slopes -= slope_bias(slopes, within, own, residual * (1 + loss.mean()) / pairs, lag_shares(series.follows))
+    by_person, unknown = unit_starts(series.persons[series.follows]), 1 + float(loss.mean())
+    own = own_slopes(regressions, by_person, within, residual, unknown) if robust else OwnSlopes.none(nodes)
+    slopes -= slope_bias(slopes, within, own.variance, residual * unknown / pairs, lag_shares(series.follows))
 
     sd = np.sqrt(np.diagonal(within))
     in_sds = sd[:, None] / sd
@@ -126,9 +136,9 @@ def weigh_series(series: Series, robust: bool, seed: Seed, report: Report) -> Se
     between = np.diagonal(separation.squares("between").mean(axis=0, dtype=float)) / max(series.person_count - 1, 1)
     return SeriesEvidence(
         temporal,
-        _network_evidence(pairs, residual - own, scatters, of_edges),
+        _contemporaneous(pairs, residual, own, *_inflations(pairs, scatters, of_edges)),
         _between(separation, completions, robust),
         between_shares=between / (between + sd**2),
-        own_slopes=float(np.mean(np.diagonal(own) / sd**2)),
+        own_slopes=float(np.mean(np.diagonal(own.variance) / sd**2)),
         settled=separation.settled,
     )

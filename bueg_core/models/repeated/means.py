@@ -1,9 +1,10 @@
 """Draw each person's mean, and take the scatters around those means. Only each person's sums are needed."""
 
 from ...compute.compiling import inner
-from ...compute.lanes import rows
+from ...compute.lanes import rows, splat, sqrt
 from ...compute.squares import cholesky, clear, row_times, solve_lower, solve_upper
-from ...compute.variates import normal
+from ...compute.variates import gamma_above_one, normal
+from .persons import NO_NODE
 from .state import Chains
 
 
@@ -13,7 +14,7 @@ def _population_pull(chains: Chains) -> None:
     p, work = len(chains.average), chains.work
     centre, factor = rows(work.vector), rows(work.factor)
     for cell in range(p * p):
-        factor[cell] = rows(work.k_between)[cell] * len(chains.pair_counts)
+        factor[cell] = rows(work.k_between)[cell] * chains.persons.count
     cholesky(factor, p)
     for j in range(p):
         centre[j] = normal(rows(chains.between.streams))
@@ -41,14 +42,17 @@ def _draw_mean(chains: Chains, person: int) -> None:
     mean = rows(work.vector)
     for j in range(p):
         mean[j] = (
-            rows(work.pull)[j]
+            rows(work.pull)[j] * chains.persons.weights[person]
             + row_times(rows(work.from_earlier), j, rows(sums.earlier), person, p)
             + row_times(rows(work.from_later), j, rows(sums.later), person, p)
             + row_times(rows(work.k_opening), j, rows(sums.opening), person, p)
         )
     solve_lower(rows(work.factor), mean, p)
-    for j in range(p):
-        mean[j] += normal(rows(chains.between.streams))
+    streams, first_node = rows(chains.between.streams), chains.persons.first_node[person]
+    if first_node != NO_NODE:
+        mean[first_node] += sqrt(2.0 * gamma_above_one(splat(0.5 * chains.persons.degrees[person]), streams))
+    for j in range(first_node + 1, p):
+        mean[j] += normal(streams)
     solve_upper(rows(work.factor), mean, p)
     for j in range(p):
         rows(chains.means)[person * p + j] = mean[j]
@@ -61,10 +65,10 @@ def _add_products(chains: Chains, person: int) -> None:
     mean = rows(work.vector)
     for j in range(p):
         own = mean[j]
-        earlier = rows(sums.earlier)[person * p + j] - 0.5 * chains.pair_counts[person] * own
-        later = rows(sums.later)[person * p + j] - 0.5 * chains.pair_counts[person] * own
-        opening = rows(sums.opening)[person * p + j] - 0.5 * chains.opening_counts[person] * own
-        rows(chains.average)[j] += own * (1.0 / len(chains.pair_counts))
+        earlier = rows(sums.earlier)[person * p + j] - 0.5 * chains.persons.pairs[person] * own
+        later = rows(sums.later)[person * p + j] - 0.5 * chains.persons.pairs[person] * own
+        opening = rows(sums.opening)[person * p + j] - 0.5 * chains.persons.openings[person] * own
+        rows(chains.average)[j] += own * (chains.persons.weights[person] / chains.persons.count)
         for k in range(p):
             other = mean[k]
             rows(work.earlier_by_mean)[j * p + k] += earlier * other
@@ -92,13 +96,13 @@ def _take_scatters(chains: Chains) -> None:
             cell = j * p + k
             of_means = rows(work.later_by_mean)[cell] + rows(work.earlier_by_mean)[k * p + j]
             rows(work.later_by_earlier)[cell] = rows(sums.later_by_earlier)[cell] - of_means
-            rows(work.between)[cell] -= len(chains.pair_counts) * rows(chains.average)[j] * rows(chains.average)[k]
+            rows(work.between)[cell] -= chains.persons.count * rows(chains.average)[j] * rows(chains.average)[k]
 
 
 @inner
 def draw_means(chains: Chains) -> None:
     """Persons with the same counts stand side by side, and share the factor of their precision."""
-    work, pairs, openings = chains.work, chains.pair_counts, chains.opening_counts
+    work, pairs, openings = chains.work, chains.persons.pairs, chains.persons.openings
     _population_pull(chains)
     for total in (work.earlier_by_mean, work.later_by_mean, work.opening_by_mean, work.between, chains.average):
         clear(total)

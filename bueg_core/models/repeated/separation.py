@@ -13,7 +13,7 @@ from ...data.repeated.series import Series
 from ...mcmc.convergence import judge
 from ...mcmc.draws import Draws, Quantities
 from ...mcmc.length import lengthen
-from ...mcmc.run import Run, Seed
+from ...mcmc.run import Run
 from ...mcmc.sampler import Stretch
 from ..gaussian.sampler import CELL_DRAW_WORK
 from ..gaussian.state import refresh
@@ -39,6 +39,7 @@ class Group(NamedTuple):
 @dataclass(frozen=True)
 class Separator:
     series: Series
+    stand_ins: bool = False
 
     @property
     def quantities(self) -> Quantities:
@@ -52,7 +53,7 @@ class Separator:
         return 8 * nodes * (nodes**2 + nodes * self.series.person_count + self.series.missing_cells) + CELL_DRAW_WORK
 
     def start(self, rng: np.random.Generator) -> Group:
-        return Group(*start_chains(self.series, rng))
+        return Group(*start_chains(self.series, self.stand_ins, rng))
 
     def advance(self, group: Group, stretch: Stretch, draws: Draws) -> None:
         sweeps.advance(*group, stretch, sweeps.Records(**draws.stored, **draws.monitors))
@@ -78,6 +79,7 @@ class Completion(NamedTuple):
 class Separation:
     series: Series
     run: Run[Group]
+    of_real_persons: Group
     burn_in: int
     settled: bool
 
@@ -88,23 +90,31 @@ class Separation:
 
     def completions(self, most: int) -> list[Completion]:
         """Those of the chains' last sweeps."""
-        chains, gaps = self.run.groups[0]
+        chains, gaps = self.of_real_persons
         scores, found = self.series.scores, []
         for lane in range(min(most, LANES)):
-            means = chains.means[:, lane].reshape(-1, scores.shape[1])
+            means = chains.means[:, lane].reshape(-1, scores.shape[1])[np.argsort(chains.real)]
             answers = gaps.answers[:, lane].reshape(scores.shape) if gaps else scores
             found.append(Completion(means, answers - means[self.series.persons]))
         return found
 
 
-def separate(series: Series, seed: Seed, report: Report) -> Separation:
-    """The run doubles until the self-loops are steady. They are the slowest, since they compete with the means."""
-    run, length = Run.start(Separator(series), LANES, seed), FIRST_SWEEPS
-    while True:
+def _is_settled(run: Run[Group], burn_in: int) -> bool:
+    """The self-loops are the slowest, since they compete with the means."""
+    found = judge(run.draws, run.sampler.quantities, burn_in, 1)
+    return all(each.ess_bulk >= ENOUGH_EFFECTIVE and each.r_hat < R_HAT_LIMIT for each in found)
+
+
+def separate(series: Series, seed: np.random.SeedSequence, report: Report) -> Separation:
+    """A short run does for most diaries. Short series need a long one, which doubles until it has settled."""
+    length, burn_in = FIRST_SWEEPS, int(BURN_IN_SHARE * FIRST_SWEEPS)
+    run = lengthen(Run.start(Separator(series), LANES, seed), burn_in, length - burn_in, 1, report)
+    of_real_persons, settled = run.groups[0], _is_settled(run, burn_in)
+    if not settled:
+        run = Run.start(Separator(series, stand_ins=True), LANES, seed.spawn(1)[0])
+    while not settled and length < MOST_SWEEPS:
+        length *= 2
         burn_in = int(BURN_IN_SHARE * length)
         run = lengthen(run, burn_in, length - burn_in, 1, report)
-        found = judge(run.draws, run.sampler.quantities, burn_in, 1)
-        settled = all(each.ess_bulk >= ENOUGH_EFFECTIVE and each.r_hat < R_HAT_LIMIT for each in found)
-        if settled or length >= MOST_SWEEPS:
-            return Separation(series, run, burn_in, settled)
-        length *= 2
+        settled = _is_settled(run, burn_in)
+    return Separation(series, run, of_real_persons, burn_in, settled)

@@ -1,7 +1,8 @@
 """The temporal network's sampler: the slopes' evidence meets the prior.
 
 The arrows between items take the place of a precision matrix's edges, so every prior's kernel serves them as it is.
-Self-loops are nearly always there, and have a flat prior.
+Self-loops are nearly always there. They are recorded as the evidence alone has them, since shrinking the arrows
+beside them would bias them.
 """
 
 from dataclasses import dataclass
@@ -25,15 +26,18 @@ from .evidence import SlopeEvidence
 
 START_SPREAD = 2.0  # standard errors
 START_RATE = 10.0
+ADAPTIVE_UNIT = 0.1  # its λ is about 100 and describes tiny edges, while a slab must hold arrows of about 0.1
+ADAPTIVE_ZEROS, ADAPTIVE_OTHERS = 16.0, 12.0  # with less, weak data would claim that there is no arrow at all
 
 
 class Likelihood(NamedTuple):
-    """The slopes' misses, in standard errors, are normal. Their precision is the Kronecker product of the last two."""
+    """The slopes' misses, in standard errors, are normal. Their precision is the Kronecker product of the two `of_`."""
 
     slopes: Floats
     errors: Floats
     of_earlier: Floats
     of_later: Floats
+    unit: float  # what the prior sees of a slope of 1
 
 
 class Chains(NamedTuple):
@@ -90,13 +94,13 @@ def _draw_row(chains: Chains, likelihood: Likelihood, spiked: bool, j: int) -> N
         pull = precision * (likelihood.slopes[j, k] + error * miss)
         for other in range(p):
             pull -= (likelihood.of_later[k, other] / error) * weighted[other]
-        of_prior = splat(0.0) if k == j else rows(chains.prior.edge_precision)[arrow]
+        of_prior = splat(0.0) if k == j else rows(chains.prior.edge_precision)[arrow] * likelihood.unit**2
         variance = 1.0 / (precision + of_prior)
         bar = spike_bar(chains.prior, of_prior * variance, streams) if spiked and k != j else splat(NO_BAR)
         mean = pull * variance
         new = where(pull * mean > bar, mean + sqrt(variance) * normal(streams), 0.0)
         if k != j:
-            rows(chains.arrows.edges)[arrow] = new
+            rows(chains.arrows.edges)[arrow] = new * likelihood.unit
         rows(chains.misses)[j * p + k] = (new - likelihood.slopes[j, k]) * (1.0 / error)
         weighted[k] += likelihood.of_earlier[j, j] * (rows(chains.misses)[j * p + k] - miss)
 
@@ -111,9 +115,9 @@ def _observe(chains: Chains, likelihood: Likelihood, records: Records, stretch: 
         leaving = splat(0.0)
         for k in range(p):
             if k == j:
-                slope = likelihood.slopes[j, j] + likelihood.errors[j, j] * rows(chains.misses)[j * p + j]
+                slope = likelihood.slopes[j, j] + likelihood.errors[j, j] * normal(rows(chains.streams))
             else:
-                slope = rows(chains.arrows.edges)[arrow]
+                slope = rows(chains.arrows.edges)[arrow] * (1.0 / likelihood.unit)
                 arrow += 1
                 leaving += abs(slope)
                 arriving[k] += abs(slope)
@@ -144,6 +148,10 @@ class SlopeSampler:
         return len(self.evidence.slopes)
 
     @property
+    def unit(self) -> float:
+        return ADAPTIVE_UNIT if self.prior.update == Update.ADAPTIVE else 1.0
+
+    @property
     def quantities(self) -> Quantities:
         return slope_quantities(self.nodes)
 
@@ -156,7 +164,7 @@ class SlopeSampler:
         misses = START_SPREAD * rng.standard_normal((nodes, nodes, LANES))
         arrows = (evidence.slopes[..., None] + evidence.errors[..., None] * misses)[~np.eye(nodes, dtype=bool)]
         return Chains(
-            arrows=Symmetric(lane_array(len(arrows), arrows), lane_array(0)),
+            arrows=Symmetric(lane_array(len(arrows), arrows * self.unit), lane_array(0)),
             prior=new_variables(len(arrows), START_RATE),
             streams=new_streams(rng),
             misses=lane_array(nodes * nodes, misses.reshape(-1, LANES)),
@@ -167,11 +175,11 @@ class SlopeSampler:
     def advance(self, chains: Chains, stretch: Stretch, draws: Draws) -> None:
         evidence, recipe = self.evidence, self.prior.recipe()
         if recipe.update == Update.ADAPTIVE:  # its clusters describe partial correlations, and not arrows
-            recipe = recipe._replace(update=Update.SPIKE_SLAB.value)
+            recipe = recipe._replace(update=Update.SPIKE_SLAB.value, zeros=ADAPTIVE_ZEROS, others=ADAPTIVE_OTHERS)
         of_earlier = np.linalg.inv(as_correlations(np.linalg.inv(evidence.earlier)))
         arrays = evidence.slopes, evidence.errors, of_earlier, np.linalg.inv(evidence.residual)
         records = Records(draws.stored["edges"], **draws.monitors)
-        advance(chains, Likelihood(*map(np.ascontiguousarray, arrays)), recipe, stretch, records)
+        advance(chains, Likelihood(*map(np.ascontiguousarray, arrays), self.unit), recipe, stretch, records)
 
     def refresh(self, chains: Chains) -> None:
         """No rounding error outlives a row of slopes."""

@@ -9,8 +9,9 @@ import numpy as np
 
 from ...compute.arrays import Booleans, Floats, Integers
 from ...compute.lanes import lane_array
-from ...data.repeated.series import Series, person_means, sums_by
+from ...data.repeated.series import Series, person_means
 from ..gaussian.state import State, dispersed_state
+from .persons import Persons, cast_of
 
 LEAST_BETWEEN = 0.05  # of the within-person variance, in the prior's guess at the variance between persons
 
@@ -74,8 +75,8 @@ class Chains(NamedTuple):
     slopes: Floats  # lanes, B's transpose: from a row's item to a column's
     means: Floats  # lanes, a row a person and node
     average: Floats  # lanes, of the persons' means
-    pair_counts: Integers  # of each person
-    opening_counts: Integers
+    persons: Persons
+    real: Integers  # as in `Cast`
     opening_prior: Floats  # scatters, as from one made-up row more than there are nodes
     between_prior: Floats
     sums: Sums
@@ -86,13 +87,10 @@ def _in_lanes(values: Floats) -> Floats:
     return lane_array(values.size, values.reshape(-1, 1))
 
 
-def _sums(series: Series, filled: Floats) -> Sums:
-    persons, count = series.persons, series.person_count
-    later_rows = np.flatnonzero(series.follows)
-    parts = [later_rows - 1, later_rows, np.flatnonzero(~series.follows)]
-    by_person = [sums_by(persons[part], filled[part], count) for part in parts]
-    halves = [filled[part].T @ filled[part] / 2 for part in parts]
-    return Sums(*map(_in_lanes, [*by_person, *halves, filled[later_rows].T @ filled[later_rows - 1]]))
+def _sums(series: Series, filled: Floats, by_person: Floats) -> Sums:
+    later = np.flatnonzero(series.follows)
+    halves = [part.T @ part / 2 for part in (filled[later - 1], filled[later], filled[~series.follows])]
+    return Sums(*map(_in_lanes, [*by_person.swapaxes(0, 1), *halves, filled[later].T @ filled[later - 1]]))
 
 
 def _between_guess(series: Series, means: Floats, within: Floats) -> Floats:
@@ -103,7 +101,7 @@ def _between_guess(series: Series, means: Floats, within: Floats) -> Floats:
     return (vectors * values.clip(0)) @ vectors.T + within * (LEAST_BETWEEN + 1 / len(means))
 
 
-def start_chains(series: Series, rng: np.random.Generator) -> tuple[Chains, Gaps | None]:
+def start_chains(series: Series, stand_ins: bool, rng: np.random.Generator) -> tuple[Chains, Gaps | None]:
     """Missing answers start at their person's mean, and slopes at 0."""
     scores, persons, count = series.scores, series.persons, series.person_count
     nodes = scores.shape[1]
@@ -112,21 +110,24 @@ def start_chains(series: Series, rng: np.random.Generator) -> tuple[Chains, Gaps
     moving = filled - means[persons]
     within = moving.T @ moving / (len(scores) - count)
     between = _between_guess(series, means, within)
+    cast = cast_of(series, filled, stand_ins)
     chains = Chains(
         innovations=dispersed_state(within, 1.0, 1.0, rng),
         openings=dispersed_state(within, 1.0, 1.0, rng),
         between=dispersed_state(between, 1.0, 1.0, rng),
         slopes=lane_array(nodes * nodes),
-        means=_in_lanes(means),
+        means=_in_lanes(means[cast.real]),
         average=_in_lanes(means.mean(axis=0)),
-        pair_counts=np.bincount(persons[series.follows], minlength=count),
-        opening_counts=np.bincount(persons[~series.follows], minlength=count),
+        persons=cast.persons,
+        real=cast.real,
         opening_prior=(nodes + 1) * within.ravel(),
         between_prior=(nodes + 1) * between.ravel(),
-        sums=_sums(series, filled),
+        sums=_sums(series, filled, cast.sums),
         work=Work(*(lane_array(nodes if name in ("vector", "pull") else nodes * nodes) for name in Work._fields)),
     )
     occasion, node = map(np.ascontiguousarray, np.nonzero(np.isnan(scores)))
     if not len(node):
         return chains, None
-    return chains, Gaps(_in_lanes(filled), occasion, node, persons[occasion], np.append(series.follows, False))
+    places = np.empty(count + 1, int)
+    places[cast.real] = np.arange(len(cast.real))
+    return chains, Gaps(_in_lanes(filled), occasion, node, places[persons[occasion]], np.append(series.follows, False))

@@ -91,9 +91,9 @@ def _draw_precisions(chains: Chains) -> None:
             rows(work.square)[cell] = rows(scatter)[cell] + splat(prior[cell])
         pack_into(rows(work.square), state.s)
     for state, weight in (
-        (chains.innovations, chains.pair_counts.sum() - p - 1.0),
-        (chains.openings, chains.opening_counts.sum() + 0.0),
-        (chains.between, len(chains.pair_counts) - 1.0),
+        (chains.innovations, chains.persons.pair_count - p - 1.0),
+        (chains.openings, float(chains.persons.opening_count)),
+        (chains.between, chains.persons.count - 1.0),
     ):
         update_columns(state, None, weight, False)
 
