@@ -5,12 +5,17 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import bueg_core as bueg
-from bueg_core.toolkit.data import Cell, Role, choose_columns, codebook_for, plain_cells, split_list
+from bueg_core.toolkit.data import OCCASION_ROLES, Cell, Role, choose_columns, codebook_for, plain_cells, split_list
 from bueg_core.toolkit.export import quoted
 
 from .draft import Draft
 
-DROPPED = {"zeros": "Drop rows of zeros", "copies": "Drop copied rows"}
+DROPPED = {
+    "zeros": "Drop rows of zeros",
+    "copies": "Drop copied rows",
+    "duplicates": "Drop duplicate occasions",
+    "constant": "Drop persons who never vary",
+}
 IGNORED = {
     "zeros": "Keep rows of zeros",
     "copies": "Keep copied rows",
@@ -48,8 +53,8 @@ class Editing(NamedTuple):
         return self.with_options(communities={label.strip(): choose_columns(columns.strip(), self.names)})
 
     def with_role(self, name: str, role: str) -> bueg.Codebook:
-        if role in (Role.NESTING, Role.GROUP):
-            return self.with_options(**{"nested_in" if role == Role.NESTING else "group": name})
+        if role in (Role.NESTING, Role.GROUP, *OCCASION_ROLES):
+            return self.with_options(**{"nested_in" if role == Role.NESTING else role: name})
         kind, _, form = role.partition(":")
         return self.book.with_entry(name, role=kind, categorical={"categories": True, "linear": False}.get(form))
 
@@ -91,6 +96,17 @@ class Editing(NamedTuple):
             book = book.with_entry(name, levels=None)
         return book
 
+    def _as_survey(self) -> bueg.Codebook:
+        """A wide panel's items and waves are no columns of its table."""
+        table = self.draft.source.table
+        assert table is not None
+        columns = {
+            name: replace(entry, role=None) if entry.role in OCCASION_ROLES else entry
+            for name, entry in self.book.columns.items()
+            if name in table.columns
+        }
+        return replace(self.book, columns=columns, repeated=False, trends=None)
+
     def decisions(self) -> Iterator[tuple[str, bueg.Codebook]]:
         """Those that the table does not show, each with the codebook that lacks it."""
         book = self.book
@@ -98,6 +114,8 @@ class Editing(NamedTuple):
         def without(field: str, item: Cell) -> bueg.Codebook:
             return replace(book, **{field: tuple(other for other in getattr(book, field) if other != item)})  # type: ignore[arg-type]
 
+        if book.is_repeated:
+            yield "Repeated measures", self._as_survey()
         yield from ((f"{code} is missing everywhere", without("missing_values", code)) for code in book.missing_values)
         yield from ((DROPPED[kind], without("drop_rows", kind)) for kind in book.drop_rows)
         yield from ((IGNORED[kind], without("ignore", kind)) for kind in book.ignore)

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import bueg_core as bueg
 from bueg_core.toolkit.charts import Chart, checks, distributions, drawing, edge_charts, intervals, panels, telling_edge
 from bueg_core.toolkit.export import Subject, estimate_lines, python_lines, valid_xml, write_result
-from bueg_core.toolkit.fitting import Bootstrap, Communities, Comparison, PointNetwork
+from bueg_core.toolkit.fitting import Bootstrap, Communities, Comparison, PointNetwork, RepeatedNetwork
 
 from . import questions
 from .shown import Shown
 
+ONE_NETWORK = "Repeated measures have several networks, and these data have one."
 NO_GROUPS = "Compare groups first, on the Compare page."
 NO_SUPPLEMENT = "Choose a classical supplement first. It needs the data, and its bootstrap needs the rows."
 
@@ -39,10 +41,10 @@ class Results:
         files = [file.name for file in questions.files_of(shown).values()] if self.is_about_groups else []
         groups = self.groups and self.groups.with_certainty(shown.fit.certainty)
         return Subject(
-            groups if groups and self.is_about_groups else shown.fit,
-            shown.method,
+            groups if groups and self.is_about_groups else shown.whole,
+            shown.method if shown.survey else state.method,
             state.level,
-            shown.groups_of_nodes,
+            "detect" if shown.way_to_communities == "detect" else shown.groups_of_nodes,
             groups,
             state.measure,
             ", ".join(files) or shown.view.data,
@@ -89,6 +91,13 @@ def network_chart(shown: Shown, side: int | None = None, edge_labels: bool = Fal
     )
 
 
+def all_networks(shown: Shown) -> list[Chart]:
+    if not isinstance(shown.whole, bueg.RepeatedFit):
+        raise ValueError(ONE_NETWORK)
+    members = shown.groups_of_nodes if shown.state.color == "community" else None
+    return panels.networks(shown.whole, shown.places, members, shown.state.edge_labels)
+
+
 def _communities_in_view(shown: Shown) -> Communities | None:
     return shown.groups_of_nodes if shown.state.color == "community" else shown.communities
 
@@ -111,7 +120,7 @@ def selected_density(shown: Shown) -> Chart:
     selection, level = shown.selection, shown.state.level
     if len(selection) == 2:
         return distributions.edge_density(shown.fit, selection[0], selection[1], level)
-    return intervals.node_edges(shown.fit, selection[0], level)
+    return intervals.node_edges(shown.fit, selection[0], level, shown.looks_at_arrivals)
 
 
 def _of_groups(results: Results) -> dict[str, Any]:
@@ -140,6 +149,7 @@ def chosen_charts(results: Results) -> Chart | Sequence[Chart]:
     fit, state = shown.fit, shown.state
     makers: dict[str, Callable[[], Chart | Sequence[Chart]]] = {
         "Network": lambda: network_chart(shown, edge_labels=state.edge_labels),
+        "All networks": lambda: all_networks(shown),
         "All edges": lambda: edge_charts.edges(fit, state.level),
         "Evidence": lambda: edge_charts.evidence(fit),
         "Centralities": lambda: intervals.centralities(fit, None, shown.method, state.level, shown.communities),
@@ -175,7 +185,7 @@ def figure(results: Results, kind: str, **resolution: int) -> bytes:
 
 
 def saved_fit(shown: Shown) -> bytes:
-    write_result(shown.fit, file := io.BytesIO(), shown.view)
+    write_result(shown.whole, file := io.BytesIO(), shown.view)
     return file.getvalue()
 
 
@@ -216,11 +226,12 @@ def script(shown: Shown) -> str:
     if source.comparison:
         fitting = [f"groups = {source.expression}", f"fit = groups.largest.with_burn_in({state.burn_in})"]
     elif source.fit:
-        fitting = [f"fit = {source.expression}.with_burn_in({state.burn_in})"]
+        fitting = [f"{'fit' if shown.survey else 'repeated'} = {source.expression}.with_burn_in({state.burn_in})"]
     else:
-        fitting = estimate_lines(fit, source.expression) + (
-            _comparing_lines(shown) if questions.comparison(shown) else []
-        )
+        fitting = estimate_lines(shown.whole, source.expression)
+        fitting += _comparing_lines(shown) if questions.comparison(shown) else []
+    if isinstance(fit, RepeatedNetwork):
+        fitting.append(f"fit = repeated.{fit.name}")
     if questions.supplement(shown) and fit.codebook.n:
         fitting.append("classical = bueg.ebic_glasso(data, codebook=fit.codebook)")
     elif questions.supplement(shown):

@@ -31,7 +31,7 @@ class Group(NamedTuple):
 def group_columns(shown: Shown) -> dict[str, int]:
     """The columns that could hold groups, with their places. The likeliest comes first."""
     book, table = shown.result.fit.codebook, shown.state.source.table
-    if table is None or book.n:
+    if table is None or book.n or not shown.survey:
         return {}
     found = {}
     for place, (name, cells) in enumerate(table.items()):
@@ -43,7 +43,7 @@ def group_columns(shown: Shown) -> dict[str, int]:
 
 
 def grouping(shown: Shown) -> str | None:
-    table = shown.state.source.table
+    table = shown.state.source.table if shown.survey else None
     return table.columns[shown.state.by] if table is not None and 0 <= shown.state.by < table.shape[1] else None
 
 
@@ -65,7 +65,7 @@ def left_out_groups(shown: Shown, by: str) -> list[Cell]:
 def files_of(shown: Shown) -> dict[str, Source]:
     """The groups that are files of their own, by their labels. It is empty where a column holds the groups."""
     source = shown.state.source
-    if not source.others or grouping(shown):
+    if not (source.others and shown.survey) or grouping(shown):
         return {}
     files = [source, *source.others]
     stems = [Path(file.name).stem for file in files]
@@ -113,7 +113,7 @@ def comparison(shown: Shown) -> Question | None:
 def sensitivity(shown: Shown) -> Question | None:
     """With every measure, so that choosing another needs no new run."""
     state = shown.state
-    if not state.trying_priors or state.source.table is None:
+    if not state.trying_priors or state.source.table is None or not shown.survey:
         return None
     summary: dict[str, Any] = {
         "method": shown.method,
@@ -131,7 +131,8 @@ def sensitivity(shown: Shown) -> Question | None:
 
 
 def coverage(shown: Shown, n: int) -> Question:
-    state, fit = shown.state, shown.result.fit
+    state, fit = shown.state, shown.survey
+    assert fit
 
     def work(report: Report) -> pd.DataFrame:
         return bueg.check_coverage(
@@ -143,9 +144,10 @@ def coverage(shown: Shown, n: int) -> Question:
     return Question(f"Simulating studies of {n:,}", basis, work, withdrawn, remembered=3 * MOST_SIZES)
 
 
-def glasso(shown: Shown) -> Question:
+def glasso(shown: Shown) -> Question | None:
     """As `ebic_glasso` gives it for the data. A saved fit has only its own correlations."""
-    fit = shown.result.fit
+    if (fit := shown.survey) is None:
+        return None
 
     def work(_: Report) -> Floats:
         if fit.sample and np.linalg.eigvalsh(fit.sample.correlations)[0] > 0:
@@ -156,11 +158,11 @@ def glasso(shown: Shown) -> Question:
 
 
 def supplement(shown: Shown) -> Question | None:
-    state = shown.state
-    if not state.supplement or shown.result.fit.sample is None:
+    state, fit = shown.state, shown.survey
+    if not (state.supplement and fit and fit.sample):
         return None
 
     def work(report: Report) -> PointNetwork:
-        return beside_fit(shown.result.fit, state.supplement, QUEUE.workers, report)
+        return beside_fit(fit, state.supplement, QUEUE.workers, report)
 
     return Question("Running the classical analysis", (state.fitting, state.supplement), work, {"supplement": ""})

@@ -8,10 +8,10 @@ import numpy as np
 
 import bueg_core as bueg
 from bueg_core.toolkit.charts import brief_names
-from bueg_core.toolkit.fitting import BRIDGE_MEASURES, Communities, View, by_prefix, covering_method
+from bueg_core.toolkit.fitting import BRIDGE_MEASURES, Communities, RepeatedNetwork, View, by_prefix, covering_method
 from bueg_core.toolkit.simulation import Floats
 
-from .source import Result
+from .source import Analysis, Result
 from .state import COMMUNITIES, State
 
 
@@ -33,10 +33,21 @@ class Shown:
         return dict(zip(nodes, brief_names(nodes) if self.brief else nodes, strict=True))
 
     @cached_property
-    def fit(self) -> bueg.Fit:
+    def whole(self) -> Analysis:
         """With the edges that the visitor's certainty keeps. A fit under the paper's rule keeps that."""
         fit = self.result.fit.renamed(self.names)
         return fit.with_certainty(self.state.certainty) if fit.certainty else fit
+
+    @property
+    def fit(self) -> bueg.Fit | RepeatedNetwork:
+        """The network on screen. One person has no between-person network."""
+        whole = self.whole
+        return whole if isinstance(whole, bueg.Fit) else whole.networks.get(self.state.network, whole.contemporaneous)
+
+    @property
+    def survey(self) -> bueg.Fit | None:
+        """Under its own names, unless it is of repeated measures."""
+        return self.result.fit if isinstance(self.result.fit, bueg.Fit) else None
 
     @cached_property
     def places(self) -> Floats:
@@ -54,11 +65,10 @@ class Shown:
     @cached_property
     def ways_to_communities(self) -> dict[str, str]:
         """Those of the menu that this fit allows."""
-        fit = self.result.fit
         allowed = {
-            "codebook": fit.has_given_communities,
+            "codebook": self.fit.has_given_communities,
             "detect": True,
-            "prefix": by_prefix(fit.nodes),
+            "prefix": by_prefix(self.result.fit.nodes),
         }
         return {label: way for label, way in COMMUNITIES.items() if allowed[way]}
 
@@ -66,11 +76,16 @@ class Shown:
     def way_to_communities(self) -> str:
         return self.state.communities if self.state.communities in self.ways_to_communities.values() else "detect"
 
-    @property
+    @cached_property
     def groups_of_nodes(self) -> Communities:
-        """The communities as the library takes them. A shortened name may have lost its prefix."""
+        """The communities as the library takes them. A shortened name may have lost its prefix.
+
+        The networks of repeated measures share theirs.
+        """
         if self.way_to_communities == "prefix" and self.fit.nodes != self.result.fit.nodes:
-            return list(self.result.fit.communities("prefix"))
+            return list(self.in_full.fit.communities("prefix"))
+        if self.way_to_communities == "detect" and isinstance(self.whole, bueg.RepeatedFit):
+            return self.whole.contemporaneous.communities("detect").tolist()
         return self.way_to_communities
 
     @property
@@ -95,11 +110,18 @@ class Shown:
 
     @cached_property
     def selection(self) -> list[str]:
-        """One node, or the two ends of an edge."""
-        return list(dict.fromkeys(self.named(self.state.selection))) or self.leaders[:1]
+        """One node, or the two ends of an edge. Those of a self-loop are the same."""
+        named = self.named(self.state.selection)
+        return (named if self.fit.directed else list(dict.fromkeys(named))) or self.leaders[:1]
+
+    @property
+    def looks_at_arrivals(self) -> bool:
+        """Whether a selected node's arrows are those that end in it."""
+        return self.state.measure.startswith("in_")
 
     @property
     def view(self) -> View:
         state = self.state
         name = self.result.fit.view.data or state.source.name
-        return View(name, state.measure, state.method, state.level, self.way_to_communities, self.places.tolist())
+        places = self.places.tolist()
+        return View(name, state.measure, state.method, state.level, self.way_to_communities, places, state.network)

@@ -7,18 +7,24 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
 import bueg_core as bueg
-from bueg_core.toolkit.data import codebook_for, example_items, prepare, read_bytes
+from bueg_core.toolkit.data import TIMING, codebook_for, example_items, prepare, read_bytes
 from bueg_core.toolkit.export import SUFFIX, read_result
-from bueg_core.toolkit.fitting import Comparison, layout, sample_affinity
+from bueg_core.toolkit.fitting import Comparison, RepeatedNetwork, layout, sample_affinity
 from bueg_core.toolkit.simulation import Floats
 
 SEED = 1
 OWN = "own"
+
+Analysis: TypeAlias = bueg.Fit | bueg.RepeatedFit
+
+
+def networks_of(fit: Analysis) -> list[bueg.Fit | RepeatedNetwork]:
+    return [fit] if isinstance(fit, bueg.Fit) else [*fit.networks.values()]
 
 
 def _new_key(origin: str = OWN) -> str:
@@ -43,7 +49,7 @@ class Upload:
         if self.suffix == SUFFIX:
             saved, loading = read_result(io.BytesIO(self.raw)), f"bueg.load({self.name!r})"
             if isinstance(saved, Comparison):
-                largest = max(saved.fits, key=lambda group: saved.fits[group].n)
+                largest = next(group for group, fit in saved.fits.items() if fit is saved.largest)
                 name = f"{saved.name_of(largest)} of {self.name}"
                 return Source(name, loading, fit=saved.largest, comparison=saved)
             return Source(self.name, loading, fit=saved)
@@ -64,7 +70,7 @@ class Source:
     expression: str
     table: pd.DataFrame | None = field(default=None, repr=False)
     codebook: bueg.Codebook = field(default_factory=bueg.Codebook, repr=False)  # only what the visitor has decided
-    fit: bueg.Fit | None = field(default=None, repr=False)
+    fit: Analysis | None = field(default=None, repr=False)
     upload: Upload | None = None
     comparison: Comparison | None = field(default=None, repr=False)
     others: tuple["Source", ...] = ()
@@ -78,6 +84,16 @@ class Source:
     @property
     def is_shared(self) -> bool:
         return self.key == self.origin
+
+    @cached_property
+    def is_repeated(self) -> bool:
+        return isinstance(self.fit, bueg.RepeatedFit) or self.codebook.is_repeated
+
+    def estimate(self, **options: Any) -> Analysis:
+        assert self.table is not None
+        return (
+            bueg.estimate_repeated(self.table, **options) if self.is_repeated else bueg.estimate(self.table, **options)
+        )
 
     @property
     def first_codebook(self) -> bueg.Codebook:
@@ -95,15 +111,15 @@ class Source:
     def size(self) -> int:
         """About the bytes that it keeps in memory."""
         if self.fit:
-            fits = self.comparison.fits.values() if self.comparison else [self.fit]
+            fits = self.comparison.fits.values() if self.comparison else networks_of(self.fit)
             return sum(draws.nbytes for fit in fits for draws in (fit.draws.stored | fit.draws.monitors).values())
         assert self.table is not None
         own = int(self.table.memory_usage().sum()) + (2 * len(self.upload.raw) if self.upload else 0)
         return own + sum(other.size for other in self.others)
 
-    def layout(self, fit: bueg.Fit) -> Floats:
+    def layout(self, fit: Analysis) -> Floats:
         """From the data alone, so that no setting moves the nodes. Any fit of them will do."""
-        if self.fit or fit.settings["missing"] == "impute":
+        if self.fit or self.is_repeated or fit.settings["missing"] == "impute":
             return fit.places
         sample = prepare(self.table, codebook=self.codebook)
         return layout([sample_affinity(sample.correlations, sample.n)])
@@ -115,15 +131,17 @@ def example(name: str) -> Source:
     items = example_items(name).index
     others = [column for column in table.columns if len(items) and column not in items]
     expression = f"bueg.load_example({name!r}{', covariates=True' if others else ''})"
-    return Source(name, expression, table, codebook_for(list(table.columns), leave_out=others), key=name)
+    return Source(
+        name, expression, table, codebook_for(list(table.columns), leave_out=others, **TIMING.get(name, {})), key=name
+    )
 
 
 class Result(NamedTuple):
-    fit: bueg.Fit
+    fit: Analysis
     places: Floats
 
 
-def summarised(fit: bueg.Fit, places: Floats) -> Result:
+def summarised(fit: Analysis, places: Floats) -> Result:
     """Do the slow summaries now, off the thread that serves every visitor. The fit remembers them."""
     _ = fit.notices, fit.centrality()
     return Result(fit, places)
@@ -137,6 +155,6 @@ def shared_result(source: Source) -> Result:
     """An example's default fit, computed once. It never gives up its turn, since others may wait for it."""
     with _sharing:
         if source.key not in SHARED:
-            fit = bueg.estimate(source.table, codebook=source.codebook, seed=SEED, progress=False)
+            fit = source.estimate(codebook=source.codebook, seed=SEED, progress=False)
             SHARED[source.key] = summarised(fit, source.layout(fit))
         return SHARED[source.key]

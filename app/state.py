@@ -4,23 +4,43 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-import bueg_core as bueg
 from bueg_core import defaults
 from bueg_core.toolkit.data import KINDS
 from bueg_core.toolkit.export import FORMATS, LENGTHS, PAGE_WIDTH, in_words
-from bueg_core.toolkit.fitting import BRIDGE_MEASURES, MAX_SEED, MEASURES, METHODS, PRIORS, Prior, RatePrior, kind_of
+from bueg_core.toolkit.fitting import (
+    ALL_MEASURES,
+    MAX_SEED,
+    METHODS,
+    PRIORS,
+    TEMPORAL,
+    TITLES,
+    Prior,
+    RatePrior,
+    kind_of,
+    nearest_measure,
+)
 
 from .lessons import LESSONS
 from .lessons.lesson import Lesson
 from .settings import Number, Numbers, Setting, Share, choice, number, setting, settings_of, switch
-from .source import SEED, Source, example
+from .source import SEED, Analysis, Source, example
 
 PAGES = ["Explore", "Data", "Compare", "Check", "Learn", "Export", "Help"]
 SECTIONS = ["Nodes", "Edges", "Groups", "Priors"]
 COMMUNITIES = {"As on the Data page": "codebook", "Found in the network": "detect", "By item prefix": "prefix"}
 DRAWS = {"Automatic": 0} | {f"{count:,}": count for count in (2000, 10_000, 40_000, 100_000)}
 FIGURES = [
-    *("Network", "All edges", "Evidence", "Centralities", "Centrality", "Relative centrality", "Ranks", "Differences"),
+    *(
+        "Network",
+        "All networks",
+        "All edges",
+        "Evidence",
+        "Centralities",
+        "Centrality",
+        "Relative centrality",
+        "Ranks",
+        "Differences",
+    ),
     *("Edge differences", "Predictability", "Selected node or edge", "Fold or shift", "Trace"),
     *("Groups", "Group differences", "Group centrality", "EBICglasso", "Bootstrapped edges", "Case dropping"),
 ]
@@ -70,7 +90,8 @@ class State:
         "Imputing keeps every participant",
     )
 
-    measure: str = choice("Centrality measure", _worded(MEASURES + BRIDGE_MEASURES), help="What makes a node central")
+    network: str = choice("Network", {title: name for name, title in TITLES.items()})  # of repeated measures
+    measure: str = choice("Centrality measure", _worded(ALL_MEASURES), help="What makes a node central")
     method: str = choice(
         "Centrality method", _worded(METHODS), defaults.METHOD, "Span holds its level. The rest are the paper's"
     )
@@ -120,6 +141,13 @@ class State:
     lesson: str = choice("Lesson", list(LESSONS))
     lessons: tuple[Lesson, ...] = tuple(kind() for kind in LESSONS.values())
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "measure", nearest_measure(self.measure, self.has_arrows))
+
+    @property
+    def has_arrows(self) -> bool:
+        return self.source.is_repeated and self.network == TEMPORAL
+
     def __getitem__(self, name: str) -> Any:
         """The value of a field, or of a lesson's."""
         return getattr(self.lessons[LESSON_OF[name]] if name in LESSON_OF else self, name)
@@ -148,7 +176,8 @@ class State:
         state = self.with_defaults(ABOUT_DATA if not same_table else () if same_nodes else ABOUT_NODES)
         if self.source.fit:
             state = state.with_preset({})
-        return state.changed(source=source, draft=None, **(_values_of(source.fit) if source.fit else {}))
+        opening = _values_of(source.fit) if source.fit else {} if same_table else {"network": TEMPORAL}
+        return state.changed(source=source, draft=None, **opening)
 
     @property
     def has_rate(self) -> bool:
@@ -165,8 +194,8 @@ class State:
         return PRIORS[self.prior](**numbers)
 
     def options(self) -> dict[str, Any]:
-        """Those of `estimate`."""
-        same = self.values(("burn_in", "seed", "robust", "ordinal", "missing"))
+        """Those of `estimate`, or of `estimate_repeated`."""
+        same = self.values(("burn_in", "seed", "robust", "missing", *([] if self.source.is_repeated else ["ordinal"])))
         draws = self.draws // defaults.CHAINS or None
         return same | {"prior": self.chosen_prior(), "draws": draws, "codebook": self.source.codebook}
 
@@ -176,14 +205,16 @@ class State:
         return self.source, {"burn_in": self.burn_in} if self.source.fit else self.options()
 
 
-def _values_of(fit: bueg.Fit) -> dict[str, Any]:
+def _values_of(fit: Analysis) -> dict[str, Any]:
     settings, view = fit.settings, fit.view
-    prior, total = settings["prior"], settings["draws"] * settings["chains"]
+    prior, total = settings["prior"], (settings["draws"] or 0) * settings["chains"]
     values = {name: value for name, value in settings.items() if name in (*SAMPLING, "burn_in")}
     values |= {"prior": kind_of(prior).__name__, "draws": total if total in DRAWS.values() else 0}
     if isinstance(prior, RatePrior):
         values |= {"shape": prior.shape, "rate": prior.rate, "fixed": prior.fixed or 0.0}
-    summary = {name: getattr(view, name) or DEFAULTS[name] for name in ("measure", "method", "level", "communities")}
+    summary = {
+        name: getattr(view, name) or DEFAULTS[name] for name in ("network", "measure", "method", "level", "communities")
+    }
     return values | summary | {"certainty": fit.certainty or defaults.CERTAINTY}
 
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import param
 
 import bueg_core as bueg
-from bueg_core.toolkit.fitting import Report, estimate_again, sampler_is_loaded, silent
+from bueg_core.toolkit.fitting import Report, estimate_again, estimate_repeated_again, sampler_is_loaded, silent
 
 from .desk import Desk
 from .jobs import QUEUE
 from .shown import Shown
-from .source import SHARED, Result, shared_result, summarised
+from .source import SHARED, Analysis, Result, shared_result, summarised
 from .state import LESSON_OF, WHERE, State
 
 COMPILING = "Preparing the sampler. The very first start takes about 15 s"
@@ -32,6 +32,12 @@ def _is_shared(state: State) -> bool:
     return state.source.is_shared and state.fitting == State(state.source).fitting
 
 
+def _again(fit: Analysis, options: dict[str, Any], report: Report) -> Analysis:
+    if isinstance(fit, bueg.Fit):
+        return estimate_again(fit, options, QUEUE.workers, report)
+    return estimate_repeated_again(fit, options, QUEUE.workers, report)
+
+
 def fit_work(state: State, earlier: Shown | None) -> Callable[[Report], Result]:
     """An earlier result can save time, and never changes the outcome."""
     source, options = state.fitting
@@ -46,9 +52,9 @@ def fit_work(state: State, earlier: Shown | None) -> Callable[[Report], Result]:
         elif reused and same_run:
             fit = reused.result.fit.with_length(state.burn_in, options["draws"], report)
         elif reused and reused.state.missing == state.missing:
-            fit = estimate_again(reused.result.fit, options, QUEUE.workers, report)
+            fit = _again(reused.result.fit, options, report)
         else:
-            fit = bueg.estimate(source.table, **options, workers=QUEUE.workers, progress=report)
+            fit = source.estimate(**options, workers=QUEUE.workers, progress=report)
         return summarised(fit, reused.result.places if reused else source.layout(fit))
 
     return work
@@ -68,8 +74,8 @@ class Store(param.Parameterized):
         self.is_turning_back = False  # so that Back need not pass through what was cancelled or refused
 
     @property
-    def fit(self) -> bueg.Fit | None:
-        return self.shown and self.shown.in_full.fit
+    def fit(self) -> Analysis | None:
+        return self.shown and self.shown.in_full.whole
 
     @property
     def stale(self) -> bool:
@@ -164,7 +170,7 @@ class Store(param.Parameterized):
                 return
             state = self.shown.state
             now = (
-                self.shown.result.fit.posterior,
+                self.shown.fit.posterior,
                 [self.answered if name == "answered" else state[name] for name in fields],
             )
             if now != drawn:

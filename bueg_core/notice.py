@@ -35,7 +35,7 @@ class Topic(StrEnum):
     TRENDS = auto()
     DETRENDED = auto()
     CONSTANT = auto()
-    NAMED_PERSONS = auto()  # which is never saved
+    NAMED_PERSONS = auto()  # which goes into no file
     OWN_SLOPES = auto()
     FEW_PERSONS = auto()
 

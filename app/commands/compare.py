@@ -54,7 +54,7 @@ def compare(files: tuple[Path, ...], **typed: Any) -> None:
 def _opened(files: tuple[Path, ...], typed: dict[str, Any]) -> "Comparison":
     refuse(given(typed.keys() - {"communities"}), "A saved comparison keeps its settings")
     saved = bueg.load(files[0])
-    if isinstance(saved, bueg.Fit) or len(files) > 1:
+    if isinstance(saved, bueg.Fit | bueg.RepeatedFit) or len(files) > 1:
         raise ValueError("Give the groups' data, or one saved comparison. Saved fits cannot be compared.")
     return saved
 

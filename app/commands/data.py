@@ -36,13 +36,22 @@ data_options = together(
         multiple=True,
         help='Labels in order: "never,often" or "COLUMN=never,often". Put a label that has a comma in double quotes.',
     ),
-    click.option("--drop-rows", multiple=True, help="zeros or copies, as the check offers."),
+    click.option("--drop-rows", multiple=True, help="zeros, copies, duplicates or constant, as the check offers."),
     click.option("--ignore", multiple=True, help="A kind of doubt not to raise, as the check offers."),
     click.option(
         "--n", type=int, multiple=True, help="FILE is a correlation or covariance matrix of this many participants."
     ),
     click.option("--diagonal", help="What a matrix's diagonal holds: variances, sds or reliabilities."),
     click.option("--kind", help="A matrix's correlations: pearson, spearman or polychoric."),
+)
+
+
+repeated_options = together(
+    click.option("--person", help="For repeated measures: the column that says who answered."),
+    click.option("--day", help="The column that tells the days apart. No pair of occasions crosses a night."),
+    click.option("--time", help="A count of the prompts or waves, or a timestamp."),
+    click.option("--repeated", is_flag=True, help="Repeated measures that need none of these, such as a wide panel."),
+    click.option("--detrend/--no-detrend", default=None, help="Remove trends.  [default: the strong ones]"),
 )
 
 
@@ -81,12 +90,19 @@ def given_communities(entries: tuple[str, ...], names: list[str]) -> dict[str, l
     return members or None
 
 
-def read_data(file: Path, typed: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+def timing_in(typed: dict[str, Any]) -> dict[str, Any]:
+    """Those of `repeated_options` that were typed. All are removed from `typed`."""
+    found = {name: typed.pop(name) for name in ("person", "day", "time", "detrend")}
+    found["repeated"] = typed.pop("repeated") or None
+    return {name: value for name, value in found.items() if value is not None}
+
+
+def read_data(file: Path, typed: dict[str, Any], **timing: Any) -> tuple[Any, dict[str, Any]]:
     """The table, and the library's options about it. Those that it takes are removed from `typed`."""
     from bueg_core.toolkit.data import choose_columns, codebook_for, column_names, split_list
 
     table = bueg.read(file, *(typed.pop(name) for name in READING))
-    names = column_names(table)
+    names = column_names(table, codebook=typed["codebook"], **timing)
     options = {name: typed.pop(name) for name in ("codebook", "nested_in", "diagonal", "kind")}
     options["n"] = (None, *typed.pop("n"))[-1]
     options["communities"] = given_communities(typed.pop("communities"), names)

@@ -60,32 +60,32 @@ class Summary(NamedTuple):
     def taken_from(cls, typed: dict[str, Any]) -> "Summary":
         """They are checked, and removed from `typed`. The communities stay, since the data's check reads them too."""
         from bueg_core.toolkit.data import check_known
-        from bueg_core.toolkit.fitting import BRIDGE_MEASURES, MEASURES, checked_certainty, method_for, tail
+        from bueg_core.toolkit.fitting import ALL_MEASURES, checked_certainty, method_for, tail
 
         summary = cls._make([*(typed.pop(name) for name in cls._fields[:-1]), typed["communities"]])
-        check_known([summary.measure], [*MEASURES, *BRIDGE_MEASURES], "measure")
+        check_known([summary.measure], ALL_MEASURES, "measure")
         _ = method_for(summary.method, "strength"), tail(summary.level)
         if summary.certainty is not None:
             checked_certainty(summary.certainty)
         return summary
 
-    def note_on(self, fit: "bueg.Fit", name: str) -> None:
+    def note_on(self, fit: "bueg.Fit | bueg.RepeatedFit", name: str) -> None:
         """A saved result opens as it was saved, except for what is typed now."""
         typed = {field: getattr(self, field) for field in given(["method", "measure", "level"])}
         if self.communities and self.communities[0] in WAYS_TO_COMMUNITIES:
             typed["communities"] = self.communities[0]
         fit.view = fit.view._replace(data=fit.view.data or name, **typed)
 
-    def subject(self, result: Any, fit: "bueg.Fit", **more: Any) -> "Subject":
+    def subject(self, result: Any, fit: "bueg.Fit | bueg.RepeatedFit", **more: Any) -> "Subject":
         from bueg_core.toolkit.export import Subject
 
         view = fit.view
         more |= {"greyscale": self.greyscale, "edge_labels": self.edge_labels}
         return Subject(result, view.method, view.level, self._communities(fit), None, view.measure, view.data, **more)
 
-    def _communities(self, fit: "bueg.Fit") -> Any:
+    def _communities(self, fit: "bueg.Fit | bueg.RepeatedFit") -> Any:
         if not self.communities:
-            return fit.view.communities or ("codebook" if fit.given_communities else None)
+            return fit.view.communities or ("codebook" if fit.codebook.communities else None)
         members = given_communities(self.communities, list(fit.codebook.columns))
         if members is None:
             return self.communities[0]

@@ -24,6 +24,9 @@ def as_flags(options: Mapping[str, Any]) -> str:
 
     words = []
     for name, value in options.items():
+        if value is True:
+            words.append(f"--{name}")
+            continue
         texts = (
             [f"{column}={typed(own)}" for column, own in value.items()] if isinstance(value, dict) else [typed(value)]
         )

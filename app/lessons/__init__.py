@@ -7,9 +7,14 @@ from .conditioning import Conditioning
 from .folding import Folding
 from .holding import Holding
 from .lesson import Lesson
+from .levels import Levels
 from .matrices import Matrices
 from .shrinkage import Shrinkage
 
 LESSONS: dict[str, type[Lesson]] = dict(
-    zip("abcdefgh", (Conditioning, Matrices, Causes, Shrinkage, Chains, Folding, Holding, Clusters), strict=True)
+    zip(
+        "abcdefghi",
+        (Conditioning, Matrices, Causes, Shrinkage, Chains, Folding, Holding, Clusters, Levels),
+        strict=True,
+    )
 )

@@ -23,6 +23,10 @@ from .widgets import Text, button, heading, titled_table, wrapping
 
 CHART_SIZE = (400, 300)
 PARTICIPANTS = Number("Participants", "Run again with another number to add it", 5, 100_000, whole=True)
+OF_REPEATED = (
+    "This page simulates surveys. For repeated measures, the manual's page on coverage has a study of diaries, panels "
+    "and single series, with skewed answers and with people who differ in their slopes."
+)
 
 
 class Check(pn.viewable.Viewer):
@@ -34,7 +38,9 @@ class Check(pn.viewable.Viewer):
         self.results = Gallery(basis=230)
         self.table = Text(css_classes=["coverage"])
         self.networks = Gallery(basis=320)
-        store.follow(lambda shown: self.n.show(min(shown.fit.n, PARTICIPANTS.high)), page="Check")
+        self._for_surveys = pn.Column(sizing_mode="stretch_width")
+        self._for_repeated = pn.Column(heading("Do the intervals hold?", OF_REPEATED), sizing_mode="stretch_width")
+        store.follow(self._choose, page="Check")
         store.follow(self._draw, "measure", "method", "level", "sizes", "replications", "answered", page="Check")
         store.follow(self._compare, "certainty", "moved", "answered", page="Check")
 
@@ -46,8 +52,7 @@ class Check(pn.viewable.Viewer):
             "holds as often as it promises under all three, and is narrow enough for your question."
         )
         go = button("Simulate", self._run, variant="contained", margin=(9, 8))
-        return veiled(
-            self.store,
+        self._for_surveys[:] = [
             heading("Do the intervals hold?", explanation),
             wrapping(self.n.widget, control(self.store, "replications", width=170), go),
             self.verdict,
@@ -58,7 +63,12 @@ class Check(pn.viewable.Viewer):
                 "The usual frequentist estimate, from the items' Pearson correlations. It has no intervals.",
             ),
             self.networks,
-        )
+        ]
+        return veiled(self.store, self._for_surveys, self._for_repeated)
+
+    def _choose(self, shown: Shown) -> None:
+        self._for_surveys.visible, self._for_repeated.visible = bool(shown.survey), not shown.survey
+        self.n.show(min(shown.fit.n, PARTICIPANTS.high))
 
     def _run(self) -> None:
         sizes = tuple(dict.fromkeys([*self.store.state.sizes, self.n.value]))
@@ -66,7 +76,7 @@ class Check(pn.viewable.Viewer):
 
     def _tables(self, shown: Shown) -> list[pd.DataFrame]:
         """Those that are ready. One size is simulated at a time."""
-        asked = [questions.coverage(shown, n) for n in shown.state.sizes]
+        asked = [questions.coverage(shown, n) for n in shown.state.sizes if shown.survey]
         known = [self.store.known("check", question) for question in asked]
         self.store.answer(
             "check", next((question for question, table in zip(asked, known, strict=True) if table is None), None)

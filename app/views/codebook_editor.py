@@ -28,7 +28,7 @@ from .widgets import COMPACT, Text, button, menu, wrapping
 PARTICIPANTS = Number("Participants", "Then press Enter", 3, 10**9, whole=True)
 ROLE_HELP = (
     "Items are the nodes. The network is adjusted for covariates. Rows that share a person or school are not taken as "
-    "independent. Compare offers the group first."
+    "independent. Compare offers the group first. A person over time, a day or a time makes the rows repeated measures."
 )
 
 
@@ -52,6 +52,9 @@ class CodebookEditor:
         kinds = {"Not given": ""} | {kind.capitalize(): kind for kind in KINDS}
         self.kind = menu("Kind of correlation", "Polychoric ones are less exact", options=kinds, width=190)
         self.matrix = wrapping(self.participants.widget, self.kind, self.diagonal)
+        ways = {"Remove strong ones": "", "Remove all": "remove", "Keep all": "keep"}
+        self.trends = menu("Trends", "They pass for carry-over", options=ways, width=190)
+        self._show_trends = following(self.trends, self._decide_on_trends)
         self._show_kind = following(self.kind, self._name_kind)
         self._show_diagonal = following(self.diagonal, self._name_diagonal)
         self.codes = self._line(
@@ -107,6 +110,9 @@ class CodebookEditor:
     def _name_kind(self, kind: str) -> None:
         self._revise(lambda editing: replace(editing.book, kind=kind or None))
 
+    def _decide_on_trends(self, way: str) -> None:
+        self._revise(lambda editing: replace(editing.book, trends=way or None))
+
     def _edit(self, name: str, field: str, text: str) -> None:
         if field == "order":
             self._ask_for_order(name)
@@ -138,12 +144,12 @@ class CodebookEditor:
         book, table = draft.book, draft.source.table
         self.details.visible = self.questions.visible = table is not None
         self.matrix.visible = draft.is_matrix
+        self._show_trends(value=book.trends or "", visible=draft.is_repeated and table is not None)
         if table is None:
             return
         # A doubt that is still open keeps its card, or a click on it while another is settled would be lost.
-        self._cards = {
-            repr(doubt): self._cards.get(repr(doubt)) or doubt_card(doubt, self._revise) for doubt in book.doubts
-        }
+        asked = [*book.doubts, *(offer for offer in book.offers if not offer.labels)]  # labels have their own button
+        self._cards = {repr(doubt): self._cards.get(repr(doubt)) or doubt_card(doubt, self._revise) for doubt in asked}
         self.questions[:] = list(self._cards.values())
         self.order.clear()
         self.participants.show(book.n)
@@ -160,4 +166,4 @@ class CodebookEditor:
             self.preview.display(_preview(table))
 
     def hide(self) -> None:
-        self.details.visible = self.questions.visible = self.matrix.visible = False
+        self.details.visible = self.questions.visible = self.matrix.visible = self.trends.visible = False

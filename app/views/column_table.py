@@ -21,6 +21,9 @@ ROLES = {
     "covariate:categories": "Covariate, categories",
     "nesting": "Person or school",
     "group": "Group",
+    "person": "Person, over time",
+    "day": "Day",
+    "time": "Time",
     "left out": "Left out",
 }
 STYLE = """

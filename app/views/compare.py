@@ -14,6 +14,7 @@ from ..store import Store
 from .chart_pane import Gallery
 from .controls import following, menus, switched
 from .groups import Groups
+from .network_switch import network_switch
 from .priors import priors_section
 from .status import veiled
 from .widgets import Text, heading, wrapping
@@ -78,4 +79,8 @@ def compare_page(store: Store) -> Viewable:
     choice = pmui.RadioButtonGroup(options=SECTIONS, size="small", margin=(8, 8))
     show = following(choice, lambda section: store.change(section=section or store.state.section))
     store.watch(lambda state: show(value=state.section), "section")
-    return veiled(store, choice, switched(store, "section", lambda name: BUILDERS[name](store)))
+    return veiled(
+        store,
+        wrapping(choice, network_switch(store, "Compare", margin=(12, 8))),
+        switched(store, "section", lambda name: BUILDERS[name](store)),
+    )

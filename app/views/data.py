@@ -7,9 +7,8 @@ from markupsafe import Markup
 from panel.viewable import Viewable
 
 import bueg_core as bueg
-from bueg_core.toolkit.data import MAX_BYTES, parse_codebook, sample_in_words
+from bueg_core.toolkit.data import MAX_BYTES, parse_codebook
 from bueg_core.toolkit.export import counted, quoted
-from bueg_core.toolkit.fitting import expected_seconds
 
 from ..desk import duration
 from ..draft import Draft, checked
@@ -29,8 +28,8 @@ CHECKING = "Checking the data"
 AT_ONCE = 5  # seconds; a longer run waits for the visitor's word
 PASSED = PROBLEM | {"background": "#E6F4EF", "border-left": "4px solid #009E73"}
 INTRO = (
-    "CSV, Excel, SPSS, Stata or R, with a row a participant; a correlation matrix; or a saved fit. Up to "
-    f"{MAX_BYTES // 10**6} MB. Upload a saved codebook after its data. Your file stays in the memory of the "
+    "CSV, Excel, SPSS, Stata or R, with a row a participant or an occasion; a correlation matrix; or a saved fit. Up "
+    f"to {MAX_BYTES // 10**6} MB. Upload a saved codebook after its data. Your file stays in the memory of the "
     "computer that runs BUEG, for you alone, "
     f"until {MINUTES} minutes after you close the page."
 )
@@ -42,7 +41,7 @@ def _verdict(draft: Draft) -> Markup:
         notes = [*map(str, found.notices)]
         if book.communities and (homeless := [node for node in book.items if node not in book.communities]):
             notes.append(f"Bridge measures can use your communities once {quoted(homeless, most=4)} have one too.")
-        size = f"{len(found.nodes)} nodes and {sample_in_words(found.n, book)}"
+        size = f"{len(found.nodes)} nodes and {found.sample_in_words}"
         return Markup("<b>{}: {}.</b>{}").format(name, size, bullets(notes))
     cause = draft.obstacle or f"Please settle {counted(len(book.doubts), 'question')} below."
     return Markup("<b>{} cannot be analysed yet.</b> {}{}").format(name, cause, bullets(book.notices))
@@ -71,7 +70,7 @@ class Data(pn.viewable.Viewer):
             self.verdict,
             editor.questions,
             editor.matrix,
-            wrapping(self.go, self.back, self.missing),
+            wrapping(self.go, self.back, self.missing, editor.trends),
             editor.details,
         )
         return pn.Column(heading("Your data", INTRO), *parts, sizing_mode="stretch_width")
@@ -153,8 +152,7 @@ class Data(pn.viewable.Viewer):
             self._revise(lambda _: self._books[-2])
 
     def _seconds(self) -> float:
-        sample = self.draft and self.draft.sample
-        return expected_seconds(sample, self.store.state.ordinal) if sample else 0
+        return self.draft.seconds(self.store.state.ordinal) if self.draft else 0
 
     def _with_draft_as_source(self) -> State:
         assert self.draft

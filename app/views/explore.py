@@ -5,7 +5,7 @@ from markupsafe import Markup
 from panel.viewable import Viewable
 
 from bueg_core.toolkit.export import DRAWN_NOTE, EVIDENCE_NOTE, headline, reconciliation
-from bueg_core.toolkit.fitting import cautions_for
+from bueg_core.toolkit.fitting import MEANINGS, RepeatedNetwork, cautions_for
 
 from ..shown import Shown
 from ..state import SUMMARY
@@ -61,9 +61,9 @@ class Explore(pn.viewable.Viewer):
         fit = shown.fit
         cautions = cautions_for(shown.state.method)
         prior = fit.settings["prior"].label.lower()
-        facts = f"{shown.state.source.name}: {len(fit.nodes)} nodes, {fit.sample_in_words}, {prior} prior."
+        facts = f"{shown.state.source.name}: {len(fit.nodes)} nodes, {shown.whole.sample_in_words}, {prior} prior."
         warning = ""
-        if not fit.converged:
+        if not shown.whole.converged:
             warning += "The chains have not converged. "
         if cautions:
             warning += "This method can fall short. "
@@ -72,5 +72,7 @@ class Explore(pn.viewable.Viewer):
             Markup(lines).format(headline(fit, **shown.question), facts, warning, "See the notes below.")
         )
         reading = [*reconciliation(fit, **shown.question), DRAWN_NOTE]
+        if isinstance(fit, RepeatedNetwork):
+            reading.insert(0, f"{fit.heading}: {MEANINGS[fit.name]}")
         below = Markup("<h3>Notices</h3>{}<h3>Reading the plots together</h3>{}<h3>The nodes</h3>")
-        self.notices.display(below.format(bullets([*fit.notices, *cautions] or ["None."]), bullets(reading)))
+        self.notices.display(below.format(bullets([*shown.whole.notices, *cautions] or ["None."]), bullets(reading)))

@@ -27,6 +27,7 @@ from ..shown import Shown
 from ..state import SETTINGS, SUMMARY
 from ..store import Question, Store
 from .controls import control
+from .network_switch import network_switch
 from .status import veiled
 from .transfer import Copy, Download
 from .widgets import Text, heading, menu, wrapping
@@ -36,6 +37,7 @@ SLOW = {"groups": questions.comparison, "supplement": questions.supplement}
 ASKING = (*SUMMARY, "by", "without", "comparing", "supplement", "answered")
 DRAWING = (
     "figure",
+    "network",
     "width",
     "titled",
     "greyscale",
@@ -78,6 +80,7 @@ class Export(pn.viewable.Viewer):
         self.comparison = self._download(
             "the comparison", lambda: "comparison.bueg", lambda results, _: exports.saved_comparison(results)
         )
+        self.supplement = control(store, "supplement", width=260)
         self._switches = {
             name: control(store, name, width=width)
             for name, width in (("titled", 80), ("greyscale", 110), ("edge_labels", 120), ("rings", 165))
@@ -91,7 +94,9 @@ class Export(pn.viewable.Viewer):
         store, download = self.store, self._download
 
         def figure_name() -> str:
-            return f"{store.state.figure.lower().replace(' ', '_')}.{store.state.format}"
+            state = store.state
+            start = f"{state.network}_" if state.source.is_repeated and state.figure != "All networks" else ""
+            return f"{start}{state.figure.lower().replace(' ', '_')}.{state.format}"
 
         def title(text: str) -> Text:
             return Text(Markup("<h3>{}</h3>").format(text))
@@ -104,9 +109,10 @@ class Export(pn.viewable.Viewer):
             wrapping(
                 download("the report (Word)", lambda: "report.docx", _report("docx"), main=True),
                 download("the report (HTML)", lambda: "report.html", _report("html")),
-                control(store, "supplement", width=260),
+                self.supplement,
             ),
             title("A figure"),
+            network_switch(store, "Export", margin=(4, 8)),
             wrapping(
                 *(
                     control(store, name, width=width)
@@ -120,7 +126,7 @@ class Export(pn.viewable.Viewer):
             self.preview,
             title("Tables and saved results"),
             wrapping(self.table, Download(self._send_table, text="Download the table (CSV)")),
-            Text('The table "Network" is the matrix that qgraph reads, and "Nodes" has its layout.', size=12),
+            Text('A table called "Network" is the matrix that qgraph reads, and "Nodes" has its layout.', size=12),
             wrapping(
                 download(
                     "all tables (Excel)",
@@ -200,6 +206,7 @@ class Export(pn.viewable.Viewer):
         about = Markup("<b>{}</b>: {}. {}, with {:g}% {} intervals.")
         summary = in_words(state.measure).capitalize(), 100 * state.level, in_words(shown.method)
         self.about.display(about.format(subject.name, subject.size_in_words, *summary))
+        self.supplement.visible = bool(shown.survey)
         self.comparison.visible = questions.comparison(shown) is not None
         names = list(table_makers(subject))
         chosen = self.table.value if self.table.value in names else names[0]

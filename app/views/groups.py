@@ -19,6 +19,7 @@ from .widgets import Text, bullets, button, heading, menu, titled_table, wrappin
 WHERE = {"page": "Compare", "section": "Groups"}
 NO_GROUPS = "These data have no column that could hold groups. Add each other group's file."
 NO_DATA = "A saved fit has no data to compare. Upload the data first."
+NOT_REPEATED = "Groups are compared in surveys. To compare two waves, take back Repeated measures on the Data page."
 FILES = "File"
 
 
@@ -67,7 +68,9 @@ class Groups(pn.viewable.Viewer):
         return pn.Column(heading("Do groups differ?", explanation), *parts, sizing_mode="stretch_width")
 
     def _find_columns(self, shown: Shown) -> None:
-        self._columns = ({FILES: NO_COLUMN} if shown.state.source.others else {}) | questions.group_columns(shown)
+        self._columns = (
+            {FILES: NO_COLUMN} if shown.state.source.others and shown.survey else {}
+        ) | questions.group_columns(shown)
         self.by.disabled = not self._columns
 
     def _offer(self, shown: Shown) -> None:
@@ -86,6 +89,8 @@ class Groups(pn.viewable.Viewer):
             notes.append(f"Too small for a network, and left out: {listed(small)}.")
         if source.comparison:
             notes.append("These are the groups of the saved comparison. The other pages show its largest.")
+        elif source.is_repeated:
+            notes.append(NOT_REPEATED)
         elif by is None:
             notes.append(NO_DATA if source.table is None else NO_GROUPS)
         elif by_file and (

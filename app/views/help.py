@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
-from bueg_core.toolkit.export import CAUTIONS, DRAWN_NOTE, REFERENCES
-from bueg_core.toolkit.fitting import ESS_FLOOR, NEGLIGIBLE, PAPER_CAUTION, R_HAT_LIMIT
+from bueg_core.toolkit.export import CAUTIONS, DRAWN_NOTE, REFERENCES, REPEATED_CAUTIONS
+from bueg_core.toolkit.fitting import ESS_FLOOR, MEANINGS, NEGLIGIBLE, PAPER_CAUTION, R_HAT_LIMIT, TITLES
 
 from ..store import Store
 from .widgets import Text, bullets
@@ -57,6 +57,11 @@ SAMPLING = {
         "shift shows both, and so does lesson f."
     ),
 }
+REPEATED = {f"{TITLES[name]}.": meaning for name, meaning in MEANINGS.items()} | {
+    "Self-loop.": "How much of an item carries over to the next occasion. It counts in no centrality.",
+    "Out- and in-strength.": "The sum of the arrows that leave a node, or that end in it. Influence keeps their signs.",
+    "Pair.": "Two consecutive occasions of one person, with no night and no skipped prompt between them.",
+}
 STEPS = [
     "Data: upload your file and check its codebook. It stays on the computer that runs BUEG.",
     "Explore: click a node, an edge, an interval or a table row, or choose one in the menus at the top. Drag a node "
@@ -74,13 +79,14 @@ def _defined(terms: dict[str, str]) -> Markup:
 def help_page(store: Store) -> Text:
     page = Markup(
         "<h2>Read a network with care</h2>{}<h2>The pages</h2>{}<h2>Words</h2>{}"
-        "<h2>Priors and sampling</h2>{}<h2>The paper</h2><p>{}</p>"
+        "<h2>Diaries and panels</h2>{}<h2>Priors and sampling</h2>{}<h2>The paper</h2><p>{}</p>"
     )
     return Text(
         page.format(
             _defined(CAUTIONS),
             bullets(STEPS),
             _defined(TERMS),
+            _defined(REPEATED_CAUTIONS | REPEATED),
             _defined(SAMPLING),
             REFERENCES["Jongerling et al., 2023"],
         )

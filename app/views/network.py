@@ -21,6 +21,7 @@ from ..state import SUMMARY
 from ..store import Store
 from .chart_pane import ChartPane
 from .controls import control
+from .network_switch import network_switch
 from .selection import SELECTING, select
 from .widgets import Text, button, wrapping
 
@@ -44,6 +45,11 @@ def nearest(chart: Chart, x: float, y: float, scale: np.ndarray) -> list[int]:
     clearance = np.hypot(*places.T) - nodes["size"] / 2
     if clearance.min() < 2:
         return [int(clearance.argmin())]
+    if loops := chart.layers.get("loops"):
+        for xs, ys in zip(loops.data["xs"], loops.data["ys"], strict=True):
+            around = from_tap({"x": xs, "y": ys})
+            if np.hypot(*around.T).min() < REACH / 2:
+                return [int(np.hypot(*(places - around[0]).T).argmin())] * 2
     for layer in ("edges", "undecided"):  # a kept edge within reach comes first
         data = chart.layers[layer].data
         start, stop = (from_tap(data, end) for end in "01")
@@ -72,13 +78,13 @@ def _decluttered(chart: Chart) -> Chart:
 def readout(shown: Shown) -> Markup:
     """The selection in words and numbers, for those who cannot hover."""
     fit, state = shown.fit, shown.state
-    names = Markup(" and ").join(
+    names = Markup(" → " if fit.directed else " and ").join(
         Markup("<b>{}</b>{}").format(node, f" ({fit.descriptions[node]})" if node in fit.descriptions else "")
         for node in shown.selection
     )
     if len(shown.selection) == 2:
         row = fit.edges(state.level).iloc[fit.edge_index(*shown.selection)]
-        what, more = "edge", row["evidence"]
+        what, more = "slope" if fit.directed else "edge", row["evidence"]
     else:
         place = fit.node_index(shown.selection[0])
         row = fit.one_centrality(state.measure, shown.method, state.level, shown.communities).iloc[place]
@@ -115,6 +121,7 @@ class NetworkPane(pn.viewable.Viewer):
         self.key = Text(size=12.5, css_classes=["item-key"])
         self.pane = ChartPane(
             "pane-network",
+            network_switch(store, "Explore", margin=(6, 4, 0, 4)),
             wrapping(control(store, "color", width=128), *zooming, self.put_back),
             wrapping(*switches),
             below=self.readout,

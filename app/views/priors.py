@@ -17,6 +17,7 @@ from .widgets import Text, bullets, button, heading
 EXPLANATION = (
     "Your prior, all others, and λ hyperpriors that want λ near 1 (small) and near 50 (large), under your method."
 )
+ONE_AT_A_TIME = "For repeated measures, choose another prior in the settings, and look at Explore again."
 NO_DATA = "A saved fit has no data to estimate again. Upload the data first."
 
 
@@ -25,10 +26,11 @@ def priors_section(store: Store) -> Viewable:
     summary, gallery = Text(css_classes=["prior-summary"]), Gallery(basis=640, least=640)
 
     def draw(shown: Shown) -> None:
-        go.disabled = shown.state.source.table is None
+        source = shown.state.source
+        go.disabled = source.table is None or source.is_repeated
         found = store.answer("priors", questions.sensitivity(shown))
         if found is None:
-            summary.display(NO_DATA if go.disabled else "")
+            summary.display(ONE_AT_A_TIME if source.is_repeated else NO_DATA if go.disabled else "")
             gallery.display([])
             return
         measure, found = shown.state.measure, found.renamed(shown.names)

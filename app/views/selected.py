@@ -28,7 +28,8 @@ def density_pane(store: Store) -> ChartPane:
     def tap(x: float, *_: object) -> None:
         others = pane.chart.rows if pane.chart else []
         if 0 <= round(x) < len(others):
-            select(store, store.shown.selection[0], others[round(x)])
+            ends = store.shown.selection[0], others[round(x)]
+            select(store, *(reversed(ends) if store.shown.looks_at_arrivals else ends))
 
     pane = ChartPane("pane-density", on_tap=tap)
     store.follow(lambda shown: pane.display(selected_density(shown)), *SELECTING, page="Explore")

@@ -14,13 +14,15 @@ SELECTING = ("selection", *SUMMARY)  # with no selection, the headline's node st
 
 
 def select(store: Store, *nodes: str) -> None:
-    store.change(selection=tuple(dict.fromkeys(map(store.shown.fit.node_index, nodes))), shrinkage=False)
+    fit = store.shown.fit
+    places = [fit.node_index(node) for node in nodes]
+    store.change(selection=tuple(places if fit.directed else dict.fromkeys(places)), shrinkage=False)
 
 
 def selection_controls(store: Store) -> Viewable:
     first, second = (menu(label, width=145, margin=(8, 4, 4, 4)) for label in ("Node", "Edge to"))
     show_first = following(first, lambda node: select(store, node))
-    show_second = following(second, lambda node: select(store, first.value, first.value if node == ALONE else node))
+    show_second = following(second, lambda node: select(store, first.value, *([] if node == ALONE else [node])))
 
     def show(shown: Shown) -> None:
         show_first(options=shown.fit.nodes, value=shown.selection[0])

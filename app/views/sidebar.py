@@ -6,7 +6,8 @@ import panel as pn
 from panel.viewable import Viewable
 
 from bueg_core.toolkit.charts import hyperprior
-from bueg_core.toolkit.fitting import PRIORS, RatePrior
+from bueg_core.toolkit.export import in_words
+from bueg_core.toolkit.fitting import ALL_MEASURES, PRIORS, RatePrior, nearest_measure
 
 from ..shown import Shown
 from ..state import DEFAULTS, PAPER, RATE, SAMPLING, SETTINGS, SUMMARY, State
@@ -43,9 +44,11 @@ class Sidebar(pn.viewable.Viewer):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self.controls = c = {name: control(store, name) for name in ALL - {"communities"}}
-        kind = SETTINGS["communities"]
-        c["communities"] = menu(kind.label, kind.help, sizing_mode="stretch_width")
+        self.controls = c = {name: control(store, name) for name in ALL - {"communities", "measure"}}
+        for name in ("communities", "measure"):  # their choices depend on the data
+            c[name] = menu(SETTINGS[name].label, SETTINGS[name].help, sizing_mode="stretch_width")
+        self._show_measures = following(c["measure"], lambda measure: store.change(measure=measure))
+        self._helps = {name: _help(SETTINGS[name].help) for name in ("robust", "ordinal")}
         self._show_communities = following(c["communities"], lambda way: store.change(communities=way))
         small = {"size": "small", "sizing_mode": "stretch_width", "margin": (6, 6, 2, 6)}
         self.presets = [
@@ -78,7 +81,7 @@ class Sidebar(pn.viewable.Viewer):
             c["communities"],
             _row(c["draws"], c["seed"]),
             c["missing"],
-            *(part for name in ("robust", "ordinal") for part in (c[name], _help(SETTINGS[name].help))),
+            *(part for name, text in self._helps.items() for part in (c[name], text)),
             sizing_mode="stretch_width",
             visible=False,
         )
@@ -101,6 +104,7 @@ class Sidebar(pn.viewable.Viewer):
             css_classes=["sidebar"],
         )
         store.watch(self._offer, "page", "section", "source", *ALL)
+        store.watch(self._offer_measures, "measure", "network", "source")
         store.follow(self._draw, "communities")
 
     def __panel__(self) -> Viewable:
@@ -113,9 +117,13 @@ class Sidebar(pn.viewable.Viewer):
         self.folded.visible = not self.folded.visible
         self._offer(self.store.state)
 
+    def _offer_measures(self, state: State) -> None:
+        own = [measure for measure in ALL_MEASURES if nearest_measure(measure, state.has_arrows) == measure]
+        self._show_measures(options={in_words(measure).capitalize(): measure for measure in own}, value=state.measure)
+
     def _offer(self, state: State) -> None:
         idle = IDLE_IN_SECTION.get(state.section, set()) if state.page == "Compare" else set()
-        affecting = SETTINGS_OF_PAGE[state.page] - idle
+        affecting = SETTINGS_OF_PAGE[state.page] - idle - ({"ordinal"} if state.source.is_repeated else set())
         self._layout.visible = bool(affecting)
         if not affecting:
             return
@@ -125,6 +133,7 @@ class Sidebar(pn.viewable.Viewer):
             without_use = name in RATE and (not state.has_rate or (name != "fixed" and bool(state.fixed)))
             visible = name in affecting and (name != "certainty" or by_sign) and not (saved and name == "draws")
             widget.param.update(visible=visible, disabled=without_use or (bool(saved) and name in SAMPLING))
+        self._helps["ordinal"].visible = "ordinal" in affecting
         self.paper_rule.visible = "certainty" in affecting and not by_sign
         self.no_rate.visible = not state.has_rate and not saved
         self.saved.visible = bool(saved)

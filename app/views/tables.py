@@ -56,9 +56,9 @@ def edge_table(store: Store) -> Grid:
     def draw(shown: Shown) -> None:
         nonlocal edges
         edges = shown.fit.edges(shown.state.level).sort_values("mean", key=abs, ascending=False).head(MOST_EDGES)
-        grid.display(
-            edges[EDGE_COLUMNS].rename(columns=lambda name: HEADINGS.get(name, in_words(name).capitalize())), named_by=2
-        )
+        headings = HEADINGS | ({"node_a": "Earlier item", "node_b": "Later item"} if shown.fit.directed else {})
+        table = edges[EDGE_COLUMNS].rename(columns=lambda name: headings.get(name, in_words(name).capitalize()))
+        grid.display(table, named_by=2)
 
     def mark(shown: Shown) -> None:
         edge = shown.fit.edge_index(*shown.selection) if len(shown.selection) == 2 else -1

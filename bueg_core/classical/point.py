@@ -41,7 +41,7 @@ class PointNetwork(Graph):
         return sample_in_words(self.n, self.sample.codebook)
 
     def descriptives(self) -> pd.DataFrame:
-        return descriptives_table(self, moments_of(self.sample), self.n)
+        return descriptives_table(self, moments_of(self.sample.values), self.n)
 
     def one_centrality(
         self,

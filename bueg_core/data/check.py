@@ -123,9 +123,10 @@ def check(data: Data, **options: Unpack[Options]) -> Codebook:
     if not examined.codebook.is_repeated or examined.codebook.doubts:
         return examined.codebook
     try:
-        return replace(examined.codebook, notices=tuple(series_of(examined, defaults.MISSING).notices))
+        series = series_of(examined, defaults.MISSING)
     except DoubtError as error:
         return replace(examined.codebook, doubts=error.doubts)
+    return replace(series.codebook, notices=tuple(series.notices))
 
 
 def settled(examined: Examined) -> None:

@@ -1,6 +1,7 @@
 """The bundled data. bundled/README.md gives each file's source and licence."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ BUNDLED = Path(__file__).parent / "bundled"
 EXAMPLES = {
     "bfi": "Big Five personality items (real)",
     "ocd_depression": "OCD and depression in patients (real)",
+    "emotion_diary": "Diary of emotions (real)",
     "symptoms": "Skewed symptom scale (simulated)",
     "chain": "Three-node chain (simulated)",
 }
@@ -22,7 +24,12 @@ NOTICES = {
         "These are 408 patients of McNally, Mair, Mugno and Riemann (2017), Psychological Medicine 47, 1204–1214, from "
         "the R package MPsychoR (GPL-2)."
     ],
+    "emotion_diary": [
+        "These are 95 people of Koval, Pe, Meers and Kuppens (2013), Emotion 13, 1132–1141, from the R package mnet "
+        "(GPL-2)."
+    ],
 }
+TIMING: dict[str, dict[str, Any]] = {"emotion_diary": {"person": "PID", "day": "UNIT", "time": "OCCASION"}}
 
 
 def example_items(name: str) -> pd.DataFrame:
@@ -32,9 +39,9 @@ def example_items(name: str) -> pd.DataFrame:
 
 
 def load_example(name: str = "bfi", covariates: bool = False) -> pd.DataFrame:
-    """A bundled table: "bfi" or "ocd_depression" (both real), "symptoms" or "chain" (both simulated).
+    """A bundled table: "bfi", "ocd_depression" or "emotion_diary" (all real), "symptoms" or "chain" (both simulated).
 
-    `covariates` adds bfi's gender, education and age.
+    The diary's person is PID, its day UNIT and its time OCCASION. `covariates` adds bfi's gender, education and age.
     """
     if name not in EXAMPLES:
         raise ValueError(f"There is no example {name!r}. There are {quoted(EXAMPLES)}.")

@@ -44,7 +44,8 @@ def check_cells(rows: int, columns: int) -> None:
 def check_repeated(persons: int, occasions: int, nodes: int) -> None:
     if nodes > MAX_REPEATED_NODES:
         raise DataError(
-            f"The limit for repeated measures is {MAX_REPEATED_NODES} items, and there are {nodes}. Choose fewer columns."
+            f"The limit for repeated measures is {MAX_REPEATED_NODES} items, and there are {nodes}. Choose fewer "
+            "columns."
         )
     if persons > MAX_PERSONS or occasions * nodes > MAX_REPEATED_ANSWERS:
         raise DataError(

@@ -7,7 +7,7 @@ import numpy as np
 from ..compute.arrays import Floats, Integers
 from ..compute.caching import cached_property
 from ..notice import Notice
-from .codebook import Codebook
+from .codebook import Codebook, sample_in_words
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,10 @@ class Sample:
     def free_rows(self) -> int:
         """Each column of the design uses up one."""
         return self.n - (0 if self.design is None else self.design.shape[1])
+
+    @property
+    def sample_in_words(self) -> str:
+        return sample_in_words(self.n, self.codebook)
 
     def standardised(self) -> Floats:
         assert self.values is not None

@@ -33,12 +33,21 @@ SUMS = {
 MEASURES = ("strength", *PATH_MEASURES, "expected_influence")
 DIRECTED_MEASURES = ("out_strength", "in_strength", "out_influence", "in_influence")
 BRIDGE_MEASURES = tuple(name for name, edge_sum in SUMS.items() if edge_sum.bridging)
+ALL_MEASURES = MEASURES + DIRECTED_MEASURES + BRIDGE_MEASURES
 
 
 def measures_of(pairs: Pairs, bridges: bool = False) -> tuple[str, ...]:
     """Those that such a network has, with the usual one first."""
     own = DIRECTED_MEASURES if pairs.directed else MEASURES
     return own + BRIDGE_MEASURES if bridges else own
+
+
+def nearest_measure(measure: str, directed: bool) -> str:
+    """The measure, or what comes closest in a network of the other kind."""
+    own = DIRECTED_MEASURES if directed else MEASURES
+    if measure not in (MEASURES if directed else DIRECTED_MEASURES):
+        return measure
+    return next(name for name in own if is_signed(name) == is_signed(measure))
 
 
 def is_signed(measure: str) -> bool:

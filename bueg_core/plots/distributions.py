@@ -6,10 +6,11 @@ import numpy as np
 
 from .. import defaults
 from ..compute.arrays import Floats
+from ..models.model import Model
 from ..models.priors import RatePrior
 from ..networks import selection
 from ..networks.summaries import NEGLIGIBLE, describe
-from ..results.fit import Fit
+from ..results.estimated import Estimated
 from ..results.network import Network
 from ..results.trace import Trace
 from .chart import (
@@ -71,7 +72,7 @@ def trace(fit: Network, a: str | None = None, b: str | None = None, measure: str
     """The chains of the edge between two nodes, of one node's centrality, or with no node, of λ or τ."""
     if a is not None:
         return trace_chart(fit.node_trace(a, measure) if b is None else fit.edge_trace(a, b))
-    if not isinstance(fit, Fit):
+    if not isinstance(fit, Estimated):
         raise ValueError("Name a node, or the two ends of an edge.")
     return trace_chart(fit.shrinkage_trace())
 
@@ -88,7 +89,7 @@ def edge_density(fit: Network, a: str, b: str, level: float = defaults.LEVEL) ->
     index, chains = fit.edge_index(a, b), fit.edge_trace(a, b)
     draws = chains.kept.ravel()
     estimate, lower, upper = fit.posterior.edge_interval(level).at(index)
-    x = covering(np.quantile(draws, [0.0005, 0.9995]), lower, upper, 0, label="Partial correlation")
+    x = covering(np.quantile(draws, [0.0005, 0.9995]), lower, upper, 0, label=fit.weight_name.capitalize())
     grid, heights = density(draws[draws != 0], x.start, x.end, len(draws))
     at_zero, top = float(np.mean(draws == 0)), max(heights.max(), 1 / (x.end - x.start))
     colour, spike = RED if draws.mean() < 0 else BLUE, top * at_zero / max(at_zero, 1 - at_zero)
@@ -111,7 +112,7 @@ def folding_inflation(draws: Floats) -> float:
     return float(np.mean(abs(draws), dtype=float) - abs(np.mean(draws, dtype=float)))
 
 
-def folding_chart(name: str, draws: Floats) -> Chart:
+def folding_chart(name: str, draws: Floats, label: str = "Partial correlation") -> Chart:
     """The paper's Figure 1: absolute values fold the draws at 0 (left), and a shift keeps their shape (right)."""
     mode = float(describe(np.sort(draws)[None]).mode[0])
     move, free = abs(mode) - mode, draws[draws != 0]
@@ -140,7 +141,7 @@ def folding_chart(name: str, draws: Floats) -> Chart:
     ]
     return Chart(
         f"Fold or shift: {name}",
-        Axis(-reach, apart + reach, "Partial correlation", ticks),
+        Axis(-reach, apart + reach, label, ticks),
         Axis(0, top, "Density", {}),
         layers,
         legend,
@@ -163,10 +164,10 @@ def telling_edge(fit: Network, node: str | None = None) -> tuple[str, str]:
 def shift_demo(fit: Network, a: str | None = None, b: str | None = None) -> Chart:
     """The paper's Figure 1 on one edge's own draws; with one node or none, on a small negative edge."""
     chains = fit.edge_trace(*(telling_edge(fit, a) if a is None or b is None else (a, b)))
-    return folding_chart(chains.name, chains.kept.ravel())
+    return folding_chart(chains.name, chains.kept.ravel(), fit.weight_name.capitalize())
 
 
-def hyperprior(fit: Fit) -> Chart:
+def hyperprior(fit: Estimated[Model]) -> Chart:
     """λ's hyperprior against its posterior, on a log scale and to the same height."""
     prior = fit.settings["prior"]
     if not isinstance(prior, RatePrior):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .. import defaults
-from ..compute.arrays import Floats, Integers
+from ..compute.arrays import Booleans, Floats, Integers
 from ..networks.layout import node_radius
 from ..networks.pairs import Pairs
 from ..networks.selection import UNDECIDED
@@ -36,7 +36,16 @@ from .chart import (
     segments,
     text_width,
 )
-from .edge_marks import edge_keys, edge_label_layers, edge_layers
+from .edge_marks import (
+    LOOP_RADIUS,
+    SIDESTEP,
+    arrow_keys,
+    edge_keys,
+    edge_label_layers,
+    edge_layers,
+    ends_on_page,
+    stepped_aside,
+)
 from .node_names import community_colours, item_keys, short_names
 from .placing import Places, placed
 
@@ -45,7 +54,6 @@ FADED = 0.06
 WIDEST_EDGE = 9  # pixels
 SMALLEST_NODE = 0.82  # over the largest
 NAME_LINE = 18  # characters
-LOOP_RADIUS = 0.13
 
 
 class Page(NamedTuple):
@@ -56,8 +64,8 @@ class Page(NamedTuple):
     room: float = 0.0  # for self-loops
 
     @classmethod
-    def natural(cls, count: int) -> "Page":
-        return cls(count, int(np.clip(75 * np.sqrt(count), 600, 1100)))
+    def natural(cls, count: int, loops: bool = False) -> "Page":
+        return cls(count, int(np.clip(75 * np.sqrt(count), 600, 1100)), LOOP_RADIUS if loops else 0.0)
 
     @property
     def reach(self) -> float:
@@ -99,15 +107,15 @@ class Page(NamedTuple):
 
 
 def weighted_edges(
-    nodes: Sequence[str], weights: Floats, places: Floats, largest: float, widest: float
+    nodes: Sequence[str], weights: Floats, places: Floats, largest: float, widest: float, directed: bool = False
 ) -> dict[str, Layer]:
-    """Of an undirected network that has nothing but its weights."""
-    a, b = pair_columns(nodes).values()
+    """Of a network that has nothing but its weights."""
+    a, b = pair_columns(nodes, directed=directed).values()
 
     def tips(order: Integers) -> list[str]:
-        return [f"{edge_name(a[edge], b[edge])}: {weights[edge]:.2f}" for edge in order]
+        return [f"{edge_name(a[edge], b[edge], directed)}: {weights[edge]:.2f}" for edge in order]
 
-    return edge_layers(Pairs(len(nodes)), places, weights, largest, widest, tips)
+    return edge_layers(Pairs(len(nodes), directed), places, weights, largest, widest, tips)
 
 
 def plain_network(
@@ -150,11 +158,11 @@ def _estimated_edges(
         rows = zip(fit.edge_names(order), edges.iloc[order].itertuples(), strict=True)
         return [f"{name}: {row.estimate:.2f} [{row.lower:.2f}, {row.upper:.2f}], {row.evidence}" for name, row in rows]
 
-    doubtful = np.flatnonzero(edges["evidence"] == UNDECIDED) if undecided else np.empty(0, int)
-    start, stop = (places[ends[doubtful]] for ends in fit.pairs.ends)
+    doubtful = np.flatnonzero(undecided & (edges["evidence"] == UNDECIDED) & np.not_equal(*fit.pairs.ends))
+    start, stop = ends_on_page(fit.pairs, places, doubtful)
     return {
         "undecided": dashes(start[:, 0], start[:, 1], stop[:, 0], stop[:, 1], tips(doubtful)),
-        **edge_layers(fit.pairs, places, fit.weights, largest, page.widest_edge, tips, page.room),
+        **edge_layers(fit.pairs, places, fit.weights, largest, page.widest_edge, tips),
     }
 
 
@@ -210,14 +218,16 @@ def network(
     """
     bayesian = fit.with_certainty(certainty) if isinstance(fit, Network) else None
     if not isinstance(fit, Graph):
-        raise ValueError("This draws one network. For a comparison, use `group_networks`.")
+        raise ValueError(
+            "This draws one network. For a comparison use `group_networks`, and for repeated measures `networks`."
+        )
     if not bayesian and (predictability or undecided or certainty):
         raise ValueError("A classical result has no predictability, and no certainty of its edges.")
     color = color or ("uncertainty" if bayesian and communities is None else "community")
     if color not in ("uncertainty", "community"):
         raise ValueError(f'color must be "uncertainty" or "community", not {color!r}.')
     fit = bayesian or fit
-    page = Page.natural(len(fit.nodes))._replace(room=LOOP_RADIUS * fit.directed)
+    page = Page.natural(len(fit.nodes), fit.directed)
     page = page._replace(side=side or page.side)
     at = fit.places if places is None else placed(fit.nodes, places)
     central = fit.one_centrality(measure, method, level, communities)
@@ -225,6 +235,7 @@ def network(
     largest = max(largest or 0, abs(fit.weights).max())
     legend = [
         *edge_keys(fit.weights, largest),
+        *arrow_keys(fit.pairs, fit.weights),
         Key(f"larger node: higher {in_words(central['measure'][0])}", WHITE, "dot"),
     ]
     members = fit.communities(communities) if color == "community" else None
@@ -262,9 +273,13 @@ def network(
 def with_selection(chart: Chart, chosen: Sequence[int], joined: bool) -> Chart:
     """Highlight one or two nodes of a `network` chart, and the edge between them if a kept one has `joined` them."""
     x, y, sizes = (chart.layers["nodes"].data[name][list(chosen)] for name in ("x", "y", "size"))
+    start, stop = np.array([[x[0], y[0]]]), np.array([[x[-1], y[-1]]])
+    start, stop = stepped_aside(start, stop) if "arrowheads" in chart.layers else (start, stop)
     marks = {
         "chosen node": points(x, y, HIGHLIGHT, sizes + 12, outline=INK, width=1.5),
-        "chosen edge": segments(x[0], y[0], x[-1], y[-1], HIGHLIGHT, 13) if joined else segments([], [], [], []),
+        "chosen edge": segments(start[:, 0], start[:, 1], stop[:, 0], stop[:, 1], HIGHLIGHT, 13)
+        if joined
+        else segments([], [], [], []),
     }
     return replace(chart, layers=chart.layers | marks, legend=[*chart.legend, Key("selected", HIGHLIGHT, "dot")])
 
@@ -272,9 +287,20 @@ def with_selection(chart: Chart, chosen: Sequence[int], joined: bool) -> Chart:
 def with_focus(chart: Chart, node: int) -> Chart:
     """Fade all edges but those of one node."""
     x, y = (chart.layers["nodes"].data[name][node] for name in ("x", "y"))
-    faded = {}
+
+    def is_at_node(xs: Floats, ys: Floats) -> Booleans:
+        return np.hypot(np.subtract(xs, x), np.subtract(ys, y)) < 1.1 * SIDESTEP
+
+    own = {}
     for name in ("edges", "undecided"):
         data = chart.layers[name].data
-        own = ((data["x0"] == x) & (data["y0"] == y)) | ((data["x1"] == x) & (data["y1"] == y))
-        faded[name] = replace(chart.layers[name], data=data | {"alpha": np.where(own, data["alpha"], FADED)})
+        own[name] = is_at_node(data["x0"], data["y0"]) | is_at_node(data["x1"], data["y1"])
+    if loops := chart.layers.get("loops"):
+        own["loops"] = is_at_node(*(np.array([line[0] for line in loops.data[axis]]) for axis in ("xs", "ys")))
+    own |= {"arrowheads": own["edges"]} if "arrowheads" in chart.layers else {}
+    layers = {name: chart.layers[name] for name in own}
+    faded = {
+        name: replace(layer, data=layer.data | {"alpha": np.where(own[name], layer.data["alpha"], FADED)})
+        for name, layer in layers.items()
+    }
     return replace(chart, layers=chart.layers | faded, legend=[*chart.legend, Key("faded: other nodes' edges", PALE)])

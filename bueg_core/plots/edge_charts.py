@@ -56,7 +56,7 @@ def edges(fit: Graph, level: float = defaults.LEVEL, count: int | None = None) -
     }
     keys = Key("kept, positive", BLUE), Key("kept, negative", RED), Key("not kept", GREY)
     title = f"{which}, with {100 * level:g}% intervals" if "lower" in table else which
-    x = covering(lower, upper, 0, label="Weight" if fit.directed else "Partial correlation")
+    x = covering(lower, upper, 0, label=fit.weight_name.capitalize())
     size = 620, rows_height(len(table)) if named else 520
     return Chart(title, x, y, layers, [key for key in keys if key.color in colours], size)
 
@@ -88,6 +88,8 @@ def evidence(fit: Network) -> Chart:
     x, y = names_axis(fit.nodes, 24, across=True), names_axis(fit.nodes, 24)
     if len(fit.nodes) > MOST_NAMED:
         x, y = (axis._replace(ticks={}, label="Nodes, in the data's order", upright=False) for axis in (x, y))
+    if fit.directed:
+        x, y = x._replace(label="Later item"), y._replace(label="Earlier item")
     side = min(max(rows_height(len(fit.nodes)), 360), 860) + 4 * min(max(map(len, fit.nodes)), 24)
     layers = {"cells": boxes(columns - 0.45, rows - 0.45, columns + 0.45, rows + 0.45, colours, tip=tips)}
     return Chart(f"The evidence for each edge: {fit.rule_in_words}", x, y, layers, legend, (side, side))

@@ -18,6 +18,7 @@ SIDESTEP = 0.025  # keeps opposite arrows apart
 HEAD_PLACE = 0.68  # as a share of the way, so that no node covers it
 HEAD_LENGTH = 0.1
 LOOP_POINTS = 32
+LOOP_RADIUS = 0.13
 
 
 def _turned(directions: Floats) -> Floats:
@@ -27,6 +28,17 @@ def _turned(directions: Floats) -> Floats:
 
 def _unit(directions: Floats) -> Floats:
     return directions / np.linalg.norm(directions, axis=1, keepdims=True).clip(1e-9)
+
+
+def stepped_aside(start: Floats, stop: Floats) -> tuple[Floats, Floats]:
+    """The ends of arrows, each of which keeps to its right."""
+    aside = SIDESTEP * _turned(_unit(stop - start))
+    return start + aside, stop + aside
+
+
+def ends_on_page(pairs: Pairs, places: Floats, edges: Integers) -> tuple[Floats, Floats]:
+    start, stop = (places[ends[edges]] for ends in pairs.ends)
+    return stepped_aside(start, stop) if pairs.directed else (start, stop)
 
 
 def _arrowheads(start: Floats, stop: Floats) -> Floats:
@@ -51,7 +63,6 @@ def edge_layers(
     largest: float,
     widest: float,
     tips: Callable[[Integers], list[str]],
-    loop_radius: float = 0.0,
 ) -> dict[str, Layer]:
     """The strongest lie on top. An edge of size `largest` is `widest` pixels wide.
 
@@ -70,13 +81,11 @@ def edge_layers(
             np.interp(shares[chosen], *FADING),
         )
 
-    start, stop = places[first[joining]], places[second[joining]]
+    start, stop = ends_on_page(pairs, places, joining)
     layers = {}
     if pairs.directed:
-        aside = SIDESTEP * _turned(_unit(stop - start))
-        start, stop = start + aside, stop + aside
         heads = _arrowheads(start, stop)
-        loops = _loops(places[first[looping]], loop_radius)
+        loops = _loops(places[first[looping]], LOOP_RADIUS)
         layers["arrowheads"] = lines(heads[..., 0], heads[..., 1], *style(joining))
         layers["loops"] = lines(loops[..., 0], loops[..., 1], *style(looping))
     edges = segments(start[:, 0], start[:, 1], stop[:, 0], stop[:, 1], *style(joining), tips(joining))
@@ -89,19 +98,29 @@ def edge_keys(weights: Floats, largest: float | None = None) -> list[Key]:
     return [*signs, Key(f"wider, darker: stronger (up to {largest:.2f})", GREY)] if signs and largest else signs
 
 
+def arrow_keys(pairs: Pairs, weights: Floats) -> list[Key]:
+    loops = np.equal(*pairs.ends)
+    meanings = {"arrow: predicts the next occasion": weights[~loops], "loop: predicts itself": weights[loops]}
+    return [Key(meaning, mark="text") for meaning, own in meanings.items() if pairs.directed and own.any()]
+
+
 def edge_label_layers(
     pairs: Pairs, places: Floats, weights: Floats, least: float, pixels: float, radius: float
 ) -> dict[str, Layer]:
     """Each edge's weight, where it has most room. The strongest choose first. `pixels` is those in a unit."""
     first, second = pairs.ends
     order = np.argsort(-abs(weights))
-    order = order[(weights[order] != 0) & (abs(weights[order]) >= least) & (first[order] != second[order])]
+    order = order[(weights[order] != 0) & (abs(weights[order]) >= least)]
     texts = [f"{weight:.2f}".replace("0.", ".").replace("-", "−") for weight in weights[order]]
     half = np.array([text_width("−.00", LABEL_FONT), LABEL_FONT + 1]) / 2 / pixels
     taken = np.full((len(order), 2), np.inf)
-    for number, edge in enumerate(order):
-        start, stop = places[first[edge]], places[second[edge]]
-        options = start + np.outer(LABEL_PLACES, stop - start)
+    starts, stops = ends_on_page(pairs, places, order)
+    along = sorted(LABEL_PLACES, key=lambda share: abs(share - HEAD_PLACE - 0.08)) if pairs.directed else LABEL_PLACES
+    for number, (edge, start, stop) in enumerate(zip(order, starts, stops, strict=True)):
+        is_loop = first[edge] == second[edge]
+        options = (
+            _loops(start[None], LOOP_RADIUS)[:, LOOP_POINTS // 2] if is_loop else start + np.outer(along, stop - start)
+        )
         to_nodes = np.linalg.norm((abs(options[:, None] - places) - half).clip(0), axis=2).min(axis=1) / radius
         to_labels = (abs(options[:, None] - taken) / (2 * half)).max(axis=2).min(axis=1)
         taken[number] = options[np.argmax(np.minimum(to_nodes, to_labels).clip(None, 1))]

@@ -192,13 +192,10 @@ def predictability(fit: Network, level: float = defaults.LEVEL) -> Chart:
     return interval_chart(f"{100 * level:g}% intervals", "Predictability (R²)", {"R²": fit.predictability(level)})
 
 
-def node_edges(fit: Network, node: str, level: float = defaults.LEVEL) -> Chart:
-    """All edges of one node, from the most positive to the most negative. Of arrows, those that leave it."""
-    edges = (
-        fit.edges(level)
-        .iloc[[fit.edge_index(node, other) for other in fit.nodes if other != node]]
-        .sort_values("estimate", ascending=False)
-    )
+def node_edges(fit: Network, node: str, level: float = defaults.LEVEL, arriving: bool = False) -> Chart:
+    """All edges of one node, from the most positive down. Of arrows, those that leave it, or those `arriving`."""
+    ends = [(other, node) if arriving else (node, other) for other in fit.nodes if other != node or fit.directed]
+    edges = fit.edges(level).iloc[[fit.edge_index(*pair) for pair in ends]].sort_values("estimate", ascending=False)
     others, places = edges["node_b"].where(edges["node_a"] == node, edges["node_a"]), np.arange(len(edges))
     colours = np.where(edges["kept"], by_sign(edges["estimate"]), GREY)
     tips = [
@@ -214,9 +211,9 @@ def node_edges(fit: Network, node: str, level: float = defaults.LEVEL) -> Chart:
     }
     legend = [Key("kept, positive", BLUE), Key("kept, negative", RED), Key("not kept", GREY)]
     return Chart(
-        f"Edges of {node}",
+        f"Arrows {'to' if arriving else 'from'} {node}" if fit.directed else f"Edges of {node}",
         x,
-        covering(edges["lower"], edges["upper"], 0, label="Partial r"),
+        covering(edges["lower"], edges["upper"], 0, label="Slope" if fit.directed else "Partial r"),
         layers,
         legend,
         rows=list(others),

@@ -15,10 +15,11 @@ from ..networks.layout import node_radius
 from ..results.communities import Communities
 from ..results.comparison import Comparison
 from ..results.graph import Graph
+from ..results.repeated import TITLES, RepeatedFit
 from ..wording import counted
 from .chart import BLUE, RED, WHITE, Chart, Key
 from .drawing import Page, weighted_edges
-from .edge_marks import edge_keys, edge_label_layers
+from .edge_marks import arrow_keys, edge_keys, edge_label_layers
 from .node_names import community_colours, item_keys
 from .placing import Places, layout, placed
 
@@ -34,17 +35,16 @@ def panel(
     communities: pd.Series | None = None,
     edge_labels: bool = False,
 ) -> Chart:
-    page = Page.natural(len(graph.nodes))
+    page = Page.natural(len(graph.nodes), graph.directed)
     page = page._replace(side=round(SHRINK * page.side))
     at = placed(graph.nodes, places)
     colours = WHITE if communities is None else list(communities.map(community_colours(communities))[graph.nodes])
-    layers = weighted_edges(graph.nodes, weights, at, largest, page.widest_edge)
+    layers = weighted_edges(graph.nodes, weights, at, largest, page.widest_edge, graph.directed)
     if edge_labels:
         layers |= edge_label_layers(graph.pairs, at, weights, 0.0, page.pixels, node_radius(page.nodes))
     layers |= page.node_layers(graph.nodes, at, colours, 1.1 * page.node_size, graph.nodes)
-    return page.chart(
-        title, layers, edge_keys(weights, largest), item_keys(graph.nodes, graph.descriptions, communities)
-    )
+    legend = [*edge_keys(weights, largest), *arrow_keys(graph.pairs, weights)]
+    return page.chart(title, layers, legend, item_keys(graph.nodes, graph.descriptions, communities))
 
 
 def _known_communities(graph: Graph, communities: Communities | None) -> pd.Series | None:
@@ -52,16 +52,29 @@ def _known_communities(graph: Graph, communities: Communities | None) -> pd.Seri
     return graph.communities(communities) if is_known else None
 
 
+def _of_repeated(fit: RepeatedFit, places: Places, communities: Communities | None, edge_labels: bool) -> list[Chart]:
+    """Each has a scale of its own, since slopes are small beside partial correlations."""
+    members, charts = _known_communities(fit.contemporaneous, communities), []
+    for network in fit.networks.values():
+        largest = abs(network.weights).max()
+        title = f"{TITLES[network.name]} ({f'edges up to {largest:.2f}' if largest else 'no edge kept'})"
+        chart = panel(title, network, network.weights, places, largest, members, edge_labels)
+        charts.append(replace(chart, legend=[*edge_keys(network.weights), *arrow_keys(network.pairs, network.weights)]))
+    return charts
+
+
 def networks(
-    results: Mapping[str, Graph],
+    results: Mapping[str, Graph] | RepeatedFit,
     places: Places | None = None,
     communities: Communities | None = None,
     edge_labels: bool = False,
 ) -> list[Chart]:
-    """{title: a fit or a classical result}, on one layout and one scale."""
+    """{title: a fit or a classical result}, on one layout and one scale. Or the networks of repeated measures."""
+    if isinstance(results, RepeatedFit):
+        return _of_repeated(results, results.places if places is None else places, communities, edge_labels)
     graphs = list(results.values())
-    if any(graph.directed or set(graph.nodes) != set(graphs[0].nodes) for graph in graphs):
-        raise ValueError("These need the same nodes, and no arrows. Else give `network` the same places and largest.")
+    if any(set(graph.nodes) != set(graphs[0].nodes) for graph in graphs):
+        raise ValueError("These need the same nodes. Else give `network` the same places and largest.")
     places = layout(*graphs) if places is None else places
     largest = max(abs(graph.weights).max() for graph in graphs)
     members = _known_communities(graphs[0], communities)

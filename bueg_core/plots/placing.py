@@ -11,21 +11,26 @@ from ..compute.triangle import as_edges, as_matrix
 from ..networks import layout as layouts
 from ..results.comparison import Comparison
 from ..results.graph import Graph
+from ..results.repeated import RepeatedFit
 from ..wording import quoted
 
 Places: TypeAlias = pd.DataFrame | Mapping[str, Sequence[float]] | Floats
 """An x and a y for each node, by its name or in the nodes' order."""
 
 
-def layout(*results: Graph | Comparison) -> pd.DataFrame:
+def _graphs(result: Graph | Comparison | RepeatedFit) -> list[Graph]:
+    if isinstance(result, Graph):
+        return [result]
+    return [*result.fits.values()] if isinstance(result, Comparison) else [*result.networks.values()]
+
+
+def layout(*results: Graph | Comparison | RepeatedFit) -> pd.DataFrame:
     """One layout for all these networks, as a table of `x` and `y` that `places=` takes. It has the nodes of all."""
     if not results:
         raise ValueError("Give the results to lay out.")
     if len(results) == 1:
         return pd.DataFrame(results[0].places, results[0].nodes, ["x", "y"])
-    graphs = [
-        graph for result in results for graph in (result.fits.values() if isinstance(result, Comparison) else [result])
-    ]
+    graphs = [graph for result in results for graph in _graphs(result)]
     nodes = list(dict.fromkeys(node for graph in graphs for node in graph.nodes))
 
     def among_all(graph: Graph, edges: Floats) -> Floats:

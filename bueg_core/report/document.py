@@ -52,6 +52,7 @@ class Document:
     spellings: dict[str, str] = field(default_factory=dict)  # of long names, in running text
     blocks: list[Block] = field(default_factory=list)
     series: str = ""  # "S" in the supplement
+    part: str = ""  # which of several networks the figures and tables are about
     _counts: Counter[str] = field(default_factory=Counter)
     _waiting: list[Block] = field(default_factory=list)
 
@@ -71,16 +72,20 @@ class Document:
         self._counts[start] += 1
         return f"{start}{self._counts[start]}"
 
+    def _title(self, title: str) -> str:
+        return f"{self.part}: {title[0].lower()}{title[1:]}" if self.part and title[1].islower() else title
+
     def figure(self, key: str, title: str, charts: Chart | Sequence[Chart], note: str = "") -> str:
-        self._waiting.append(Figure(label := self._label("Figure"), title, note, charts, key))
+        key = f"{self.part.split()[0].lower()}_{key}" if self.part else key
+        self._waiting.append(Figure(label := self._label("Figure"), self._title(title), note, charts, key))
         return label
 
     def table(self, title: str, cells: pd.DataFrame, note: str = "") -> str:
-        self._waiting.append(Table(label := self._label("Table"), title, note, cells))
+        self._waiting.append(Table(label := self._label("Table"), self._title(title), note, cells))
         return label
 
     def long_table(self, title: str, cells: pd.DataFrame, note: str = "") -> None:
-        self._waiting.append(Table("", title, note, cells))
+        self._waiting.append(Table("", self._title(title), note, cells))
 
     @property
     def figures(self) -> list[Figure]:

@@ -99,10 +99,13 @@ def node_verdict(fit: Network, a: str, b: str, measure: str, level: float, commu
 
 def edge_verdict(fit: Network, first: tuple[str, str], second: tuple[str, str], level: float) -> str:
     """Which is the stronger, whatever their signs."""
-    if len({*first}) < 2 or len({*second}) < 2 or {*first} == {*second}:
+    has_no_edge = not fit.directed and (len({*first}) < 2 or len({*second}) < 2)
+    if has_no_edge or fit.edge_index(*first) == fit.edge_index(*second):
         return "Choose two different edges, each between two different nodes."
     estimates = fit.posterior.edge_interval(level).estimate
-    one, other = (f"{edge_name(*ends)} ({estimates[fit.edge_index(*ends)]:.2f})" for ends in (first, second))
+    one, other = (
+        f"{edge_name(*ends, fit.directed)} ({estimates[fit.edge_index(*ends)]:.2f})" for ends in (first, second)
+    )
     return _verdict(
         one, other, fit.edge_differences([first, second], level, absolute=True).iloc[0], level, "is stronger"
     )

@@ -13,7 +13,7 @@ from ..plots.legends import legend_html
 from ..plots.live import standing
 from .cells import MOST_ROWS, cells_html
 from .document import Document, Figure, Paragraph
-from .prose import COPYING
+from .prose import COPYING, with_references
 
 HERE = Path(__file__).parent
 
@@ -27,10 +27,7 @@ def as_html(report: Document) -> str:
     charts = {figure.label: _charts(figure, report.greyscale) for figure in report.figures}
     every = [chart for own in charts.values() for chart in own]
     script, holders = components([hv.render(standing(chart), backend="bokeh") for chart in every])
-    paragraphs = [block for block in report.blocks if isinstance(block, Paragraph)]
-    methods, works = (
-        [block.text for block in paragraphs if block.style == style] for style in ("methods", "reference")
-    )
+    methods = [block.text for block in report.blocks if isinstance(block, Paragraph) and block.style == "methods"]
     template = Environment(loader=FileSystemLoader(HERE), autoescape=True).get_template("report.html.jinja")
     return template.render(
         report=report,
@@ -40,7 +37,7 @@ def as_html(report: Document) -> str:
             label: list(dict.fromkeys(key for chart in own for key in chart.legend)) for label, own in charts.items()
         },
         holders=dict(zip(every, holders, strict=True)),
-        methods="\n\n".join([*methods, "References", *works]),
+        methods=with_references(methods),
         legend_html=legend_html,
         cells_html=cells_html,
         most_rows=MOST_ROWS,

@@ -1,6 +1,7 @@
 """The methods text of a report, and the cautions that go with any network."""
 
 import platform
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from ..classical.point import PointNetwork
 from ..classical.resampling import Bootstrap
 from ..data.codebook import PEARSON, POLYCHORIC, Role
 from ..mcmc.convergence import ESS_FLOOR, R_HAT_LIMIT
+from ..models.model import Model
 from ..models.priors import Horseshoe, Lasso, RatePrior
 from ..networks.measures import MEASURES
 from ..networks.methods import method_for
@@ -19,8 +21,11 @@ from ..networks.posterior import PRUNING_LEVEL
 from ..networks.summaries import NEGLIGIBLE
 from ..notice import Topic
 from ..results.comparison import Comparison
+from ..results.estimated import Estimated
 from ..results.fit import Fit
+from ..results.repeated import RepeatedFit
 from ..wording import in_words, listed
+from . import repeated_sections
 from .references import references
 from .subject import Subject
 
@@ -41,6 +46,7 @@ MISSING_ANSWERS = {
     Topic.IMPUTED: "Missing answers were imputed within the sampler, assuming that they were missing at random.",
     Topic.INCOMPLETE_ROWS: "Participants with a missing answer were left out.",
 }
+IN_AND_OUT = "For the temporal network, we computed in- and out-strength and in- and out-influence, without self-loops."
 METHOD_PHRASES = {
     "span": "BUEG's span method, which widens the posterior quantiles for the bias that noise and shrinkage leave",
     "paper": "the post-processing shift, and for betweenness the simple Gibbs estimate (Jongerling et al., 2023)",
@@ -53,7 +59,7 @@ def kind_in_words(kind: str) -> str:
     return kind if kind == POLYCHORIC else kind.capitalize()
 
 
-def _prior_phrase(fit: Fit) -> str:
+def _prior_phrase(fit: Fit | RepeatedFit) -> str:
     prior = fit.settings["prior"]
     if not isinstance(prior, RatePrior):
         return prior.phrase
@@ -90,7 +96,7 @@ def _data_sentences(fits: list[Fit]) -> list[str]:
     return sentences
 
 
-def _run_sentences(fits: list[Fit]) -> list[str]:
+def _run_sentences(fits: Sequence[Estimated[Model]]) -> list[str]:
     settings = fits[0].settings
     draws = listed(dict.fromkeys(f"{fit.settings['draws']:,}" for fit in fits))
     sentences = [
@@ -105,14 +111,14 @@ def _run_sentences(fits: list[Fit]) -> list[str]:
     return [*sentences, f"The chains did not meet the convergence criteria ({r_hat}, {size})."]
 
 
-def _edge_sentences(fit: Fit) -> list[str]:
+def _edge_sentences(fit: Estimated[Model], what: str = "partial correlations") -> list[str]:
     estimate = "mean" if fit.posterior.by_sign else "mode"
     if fit.certainty is None:
         rule = f"their {PRUNING_LEVEL:.0%} interval excluded 0"
     else:
         rule = f"their sign had a posterior probability of {fit.certainty:g} or more"
     sentences = [
-        f"Edges are partial correlations, estimated by the posterior {estimate} and kept when {rule}.",
+        f"Edges are {what}, estimated by the posterior {estimate} and kept when {rule}.",
         f"Another edge was called negligible when it was likely to be below {NEGLIGIBLE} in size, and else undecided.",
     ]
     if fit.settings["prior"].spiked:
@@ -139,6 +145,7 @@ def _summaries(subject: Subject) -> list[str]:
             "We computed strength, closeness and betweenness (Opsahl et al., 2010) and expected influence (Robinaugh "
             "et al., 2016)."
         ),
+        *([IN_AND_OUT] if subject.repeated else []),
         f"They have {100 * subject.level:g}% intervals from {source}.",
     ]
     if method == "span":
@@ -149,22 +156,29 @@ def _summaries(subject: Subject) -> list[str]:
         "A node's rank interval and its probability of being first come from the draws, with span's allowance for bias."
     )
     if subject.communities_were_detected:
+        whose = "" if subject.fit else "contemporaneous network’s " if subject.repeated else "largest group’s "
         sentences.append(
-            f"Communities were detected among the {'' if subject.fit else 'largest group’s '}kept edges by the "
-            "Louvain algorithm (Blondel et al., 2008)."
+            f"Communities were detected among the {whose}kept edges by the Louvain algorithm (Blondel et al., 2008)."
         )
     else:
         sentences.append("Communities were specified by us, and not estimated.")
     if subject.has_bridges:
         sentences.append("Bridge strength sums the sizes of a node's edges to other communities (Jones et al., 2021).")
-    return [
-        *sentences,
-        "Predictability is the share of a node's variance that the other nodes explain (Haslbeck & Waldorp, 2018).",
-        (
-            f"Two items were flagged as redundant when their weighted topological overlap exceeded {REDUNDANT} "
-            "(Christensen et al., 2023)."
-        ),
-    ]
+    sentences.append(
+        "Predictability is the share of a node's variance that the other nodes explain (Haslbeck & Waldorp, 2018)."
+    )
+    redundant = f"Two items were flagged as redundant when their weighted topological overlap exceeded {REDUNDANT}"
+    return sentences if subject.repeated else [*sentences, f"{redundant} (Christensen et al., 2023)."]
+
+
+def _repeated(subject: Subject, fit: RepeatedFit) -> list[list[str]]:
+    edges = _edge_sentences(fit.temporal, "slopes in the temporal network and partial correlations elsewhere")
+    runs = _run_sentences(list(fit.networks.values()))
+    credit = (
+        "Taking the uncertainty of centralities from a network's posterior follows earlier work (Jongerling et al., "
+        "2023), which did not study repeated measures."
+    )
+    return [repeated_sections.model_sentences(fit, _prior_phrase(fit)), runs + edges, [*_summaries(subject), credit]]
 
 
 def _comparing(subject: Subject, groups: Comparison) -> list[str]:
@@ -264,6 +278,8 @@ def _credit(subject: Subject) -> list[str]:
 
 def methods_paragraphs(subject: Subject) -> list[str]:
     """They describe all that the report of this subject has."""
+    if subject.repeated:
+        return [" ".join(sentences) for sentences in _repeated(subject, subject.repeated)]
     paragraphs = []
     if subject.fits:
         summaries = _summaries(subject)
@@ -290,8 +306,12 @@ def methods_paragraphs(subject: Subject) -> list[str]:
 
 
 def methods_text(subject: Subject) -> str:
-    """With its references, as plain text to paste."""
-    text = "\n\n".join(methods_paragraphs(subject))
+    return with_references(methods_paragraphs(subject))
+
+
+def with_references(paragraphs: list[str]) -> str:
+    """As plain text to paste."""
+    text = "\n\n".join(paragraphs)
     return "\n\n".join([text, "References", *references(text)])
 
 

@@ -21,6 +21,10 @@ REFERENCES = {
         "Epskamp, S., Borsboom, D., & Fried, E. I. (2018). Estimating psychological networks and their accuracy: A "
         "tutorial paper. Behavior Research Methods, 50(1), 195–212."
     ),
+    "Epskamp, Waldorp, et al., 2018": (
+        "Epskamp, S., Waldorp, L. J., Mõttus, R., & Borsboom, D. (2018). The Gaussian graphical model in "
+        "cross-sectional and time-series data. Multivariate Behavioral Research, 53(4), 453–480."
+    ),
     "Foygel & Drton, 2010": (
         "Foygel, R., & Drton, M. (2010). Extended Bayesian information criteria for Gaussian graphical models. "
         "Advances in Neural Information Processing Systems, 23, 604–612."
@@ -52,6 +56,10 @@ REFERENCES = {
     "Opsahl et al., 2010": (
         "Opsahl, T., Agneessens, F., & Skvoretz, J. (2010). Node centrality in weighted networks: Generalizing "
         "degree and shortest paths. Social Networks, 32(3), 245–251."
+    ),
+    "Pope, 1990": (
+        "Pope, A. L. (1990). Biases of estimators in multivariate non-Gaussian autoregressions. Journal of Time Series "
+        "Analysis, 11(3), 249–258."
     ),
     "Robinaugh et al., 2016": (
         "Robinaugh, D. J., Millner, A. J., & McNally, R. J. (2016). Identifying highly influential nodes in the "

@@ -7,9 +7,10 @@ from ..data.codebook import Codebook
 from ..models.priors import Prior
 from ..results.communities import Communities
 from ..results.fit import Fit
+from ..results.repeated import RepeatedFit
 
 OMITTED = {
-    "columns": None,
+    **dict.fromkeys(("person", "day", "time", "detrend", "draws", "columns")),
     "chains": defaults.CHAINS,
     "robust": defaults.ROBUST,
     "ordinal": defaults.ORDINAL,
@@ -28,13 +29,14 @@ def _literal(setting: object) -> str:
     return f"bueg.{setting!r}" if isinstance(setting, Prior) else repr(setting)
 
 
-def estimate_lines(fit: Fit, data: str) -> list[str]:
+def estimate_lines(fit: Fit | RepeatedFit, data: str) -> list[str]:
     """`data` is the expression that gives the data."""
     arguments = []
     for name, setting in fit.settings.items():
         if name not in OMITTED or setting != OMITTED[name]:
             arguments.append(f"    {name}={_literal(setting)},")
-    return [f"data = {data}", "fit = bueg.estimate(", "    data,", *arguments, ")"]
+    call = "repeated = bueg.estimate_repeated(" if isinstance(fit, RepeatedFit) else "fit = bueg.estimate("
+    return [f"data = {data}", call, "    data,", *arguments, ")"]
 
 
 def python_lines(

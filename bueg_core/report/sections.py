@@ -1,20 +1,19 @@
 """The sections on one fit: its sample, network, centralities, communities and priors."""
 
-import numpy as np
 import pandas as pd
 
 from ..classical.point import PointNetwork
-from ..compute.progress import Progress
 from ..data.codebook import Role
 from ..networks import selection
-from ..networks.measures import MEASURES
+from ..networks.measures import measures_of
 from ..networks.methods import method_for
 from ..networks.overlap import REDUNDANT
 from ..notice import Notice, Topic
-from ..plots import checks, drawing, edge_charts, intervals
+from ..plots import drawing, edge_charts, intervals
 from ..plots.node_names import community_name
 from ..results.fit import Fit
-from ..results.network import DRAWN_NOTE, EVIDENCE_NOTE
+from ..results.network import DRAWN_NOTE, EVIDENCE_NOTE, Network
+from ..results.repeated import RepeatedFit
 from ..results.tables import edge_name
 from ..wording import counted, in_words, listed
 from . import cells
@@ -34,6 +33,7 @@ ABOUT_ROWS = (
     Topic.INCOMPLETE_ROWS,
     Topic.MISSING_CODES,
     Topic.NESTED,
+    Topic.PAIRS,
 )
 
 
@@ -67,10 +67,12 @@ def descriptive_cells(table: pd.DataFrame) -> pd.DataFrame:
         shown["Range"] = [
             f"{low:.4g} to {high:.4g}".replace("-", "−") for low, high in zip(table["min"], table["max"], strict=True)
         ]
+    if "between_share" in table and table["between_share"].notna().any():
+        shown["Between persons"] = table["between_share"].map("{:.0%}".format)
     return pd.DataFrame(shown)
 
 
-def sample(report: Document, result: Fit | PointNetwork) -> None:
+def sample(report: Document, result: Fit | RepeatedFit | PointNetwork) -> None:
     report.heading("Sample")
     table = result.descriptives()
     told = [notice for notice in result.notices if notice.topic in ABOUT_ROWS]
@@ -90,13 +92,14 @@ def largest_edges(edges: pd.DataFrame, count: int) -> pd.DataFrame:
     return kept.sort_values("estimate", key=abs, ascending=False).head(count)
 
 
-def edges_in_words(edges: pd.DataFrame) -> str:
+def edges_in_words(edges: pd.DataFrame, directed: bool = False) -> str:
     return listed(
-        f"{edge_name(row.node_a, row.node_b)} ({with_interval(row, style=bounded)})" for row in edges.itertuples()
+        f"{edge_name(row.node_a, row.node_b, directed)} ({with_interval(row, style=bounded)})"
+        for row in edges.itertuples()
     )
 
 
-def redundancy_in_words(fit: Fit) -> str:
+def redundancy_in_words(fit: Network) -> str:
     pairs = fit.redundancy().query("redundant")
     if pairs.empty:
         return (
@@ -106,9 +109,8 @@ def redundancy_in_words(fit: Fit) -> str:
     return f"The overlap of {named} suggests that they ask nearly the same, which inflates their centrality."
 
 
-def network(report: Document, subject: Subject, fit: Fit) -> None:
-    report.heading("Network")
-    measure, edges = subject.chosen_measure, fit.edges(subject.level)
+def network(report: Document, subject: Subject, fit: Network) -> None:
+    measure, edges = subject.measure_in(fit), fit.edges(subject.level)
     color = subject.color or "community"
     chart = drawing.network(
         fit,
@@ -121,7 +123,7 @@ def network(report: Document, subject: Subject, fit: Fit) -> None:
         color=color,
         edge_labels=subject.edge_labels,
     )
-    figure = report.figure("network", "The estimated network", chart, f"Edges are partial correlations. {chart.title}.")
+    figure = report.figure("network", "The estimated network", chart, f"Edges are {fit.weight_name}s. {chart.title}.")
     kept, counts = edges[edges["kept"]], edges["evidence"].value_counts()
     signs = (
         f", {(kept['estimate'] > 0).sum():,} positive and {(kept['estimate'] < 0).sum():,} negative"
@@ -137,7 +139,7 @@ def network(report: Document, subject: Subject, fit: Fit) -> None:
     if len(kept):
         top = largest_edges(edges, TABLED_EDGES)
         shown = {
-            "Edge": list(map(edge_name, top["node_a"], top["node_b"])),
+            "Edge": fit.edge_names(top.index.to_numpy()),
             f"Estimate [{percent(subject)} interval]": cells.intervals(top, bounded),
             "Probability of its sign": list(top["p_sign"].map(cells.probability)),
             "Bayes factor": ["> 1,000" if factor > 1000 else number(factor, 1) for factor in top["bayes_factor"]],
@@ -148,10 +150,10 @@ def network(report: Document, subject: Subject, fit: Fit) -> None:
             "The Bayes factor weighs an edge against none, under a fixed normal prior.",
         )
         sentences.append(
-            f"The largest, with {percent(subject)} intervals, were {edges_in_words(top.head(NAMED_EDGES))}; "
-            f"{table} has more."
+            f"The largest, with {percent(subject)} intervals, were "
+            f"{edges_in_words(top.head(NAMED_EDGES), fit.directed)}; {table} has more."
         )
-    report.say(*sentences, redundancy_in_words(fit))
+    report.say(*sentences, "" if subject.repeated else redundancy_in_words(fit))
     every = report.figure(
         "edges", f"All edges with their {percent(subject)} intervals", edge_charts.edges(fit, subject.level)
     )
@@ -166,7 +168,7 @@ def network(report: Document, subject: Subject, fit: Fit) -> None:
     )
 
 
-def ranked(subject: Subject, fit: Fit, measure: str) -> pd.DataFrame:
+def ranked(subject: Subject, fit: Network, measure: str) -> pd.DataFrame:
     """Each node's value and rank, from the likeliest to be first."""
     table = fit.one_centrality(measure, subject.method_for(measure), subject.level, subject.members)
     ranks = fit.ranks(measure, subject.level, subject.members)
@@ -209,11 +211,11 @@ def _rank_cells(subject: Subject, table: pd.DataFrame) -> dict[str, list[str]]:
     }
 
 
-def centrality(report: Document, subject: Subject, fit: Fit) -> None:
-    report.heading("Centrality")
-    measure, level, members = subject.chosen_measure, subject.level, subject.members
+def centrality(report: Document, subject: Subject, fit: Network) -> None:
+    measure, level, members = subject.measure_in(fit), subject.level, subject.members
     table = ranked(subject, fit, measure)
-    other = "strength" if measure == "expected_influence" else "expected_influence"
+    usual, second = ("out_strength", "in_strength") if fit.directed else ("strength", "expected_influence")
+    other = usual if measure == second else second
     beside = fit.one_centrality(other, subject.method_for(other), level, members).loc[table.index]
     shown = _rank_cells(subject, table) | {
         in_words(other).capitalize(): cells.intervals(beside),
@@ -226,10 +228,12 @@ def centrality(report: Document, subject: Subject, fit: Fit) -> None:
             f"Rank 1 is the most central. Ranks are {percent(subject)} intervals.",
         )
     ]
-    everything = fit.centrality(subject.method, level, subject.bridging(fit.nodes))
+    everything = fit.centrality(fit.covering(subject.method), level, subject.bridging(fit.nodes))
     if len(fit.nodes) <= MOST_CHARTED:
         method = subject.method_for(measure)
-        measures = list(dict.fromkeys([measure, *(name for name in MEASURES if method_for(method, name))]))
+        measures = list(
+            dict.fromkeys([measure, *(name for name in measures_of(fit.pairs) if method_for(method, name))])
+        )
         charts = intervals.centralities(fit, measures, method, level, members)
         where.append(
             report.figure(
@@ -274,8 +278,7 @@ def members_in_words(subject: Subject) -> str:
     return f"{start} {groups.ngroups} communities: {parts}."
 
 
-def bridges(report: Document, subject: Subject, fit: Fit) -> None:
-    report.heading("Communities and bridges")
+def bridges(report: Document, subject: Subject, fit: Network) -> None:
     if not subject.has_bridges:
         report.say(members_in_words(subject))
         return
@@ -284,64 +287,24 @@ def bridges(report: Document, subject: Subject, fit: Fit) -> None:
     where = report.table("The strongest bridges", pd.DataFrame(shown).head(2 * NAMED_EDGES))
     crossing = largest_edges(edges[edges["node_a"].map(members) != edges["node_b"].map(members)], len(edges))
     report.say(
-        members_in_words(subject),
+        "" if subject.repeated else members_in_words(subject),
         f"{leaders_in_words(subject, table)}; see {where}.",
         first_in_words(table),
         (
             f"Of the kept edges, {len(crossing):,} joined two communities, led by "
-            f"{edges_in_words(crossing.head(NAMED_NODES))}."
+            f"{edges_in_words(crossing.head(NAMED_NODES), fit.directed)}."
         )
         if len(crossing)
         else "No kept edge joined two communities.",
     )
 
 
-def predictability_in_words(fit: Fit, level: float) -> str:
+def predictability_in_words(fit: Network, level: float) -> str:
     explained = fit.predictability(level).set_index("node")["estimate"]
+    cause = "The occasion before" if fit.directed else "The other nodes"
     if explained.max() < 0.005:
-        return "The other nodes explained less than 1% of each node's variance."
+        return f"{cause} explained less than 1% of each node's variance."
     return (
-        f"The other nodes explained {explained.mean():.0%} of a node's variance on average, from "
+        f"{cause} explained {explained.mean():.0%} of a node's variance on average, from "
         f"{explained.min():.0%} for {explained.idxmin()} to {explained.max():.0%} for {explained.idxmax()}."
     )
-
-
-def priors(report: Document, subject: Subject, progress: Progress) -> None:
-    report.heading("Sensitivity to the prior")
-    measure = subject.chosen_measure
-    for name, fit in subject.fits.items():
-        found = subject.under_other_priors(fit, progress)
-        start = f"For {name}, the" if name else "The"
-        if found is None:
-            report.say(f"{start} analysis was not repeated under other priors.")
-            continue
-        edges, ranks = (table[list(found.priors)] for table in (found.edges(), found.ranks(measure)))
-        first = [found.nodes[place] for place in ranks.to_numpy().argmin(axis=0)]
-        estimates = found.all_edges["estimate"].to_numpy().reshape(len(found.priors), -1)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            agreement = [pd.DataFrame(values).corr().iloc[0].to_numpy() for values in (estimates.T, ranks.to_numpy())]
-        shown = {
-            "Prior": list(found.priors),
-            "Edges kept": [f"{count:,}" for count in (edges != 0).sum()],
-            "Correlation of edges": list(map(bounded, agreement[0])),
-            "Correlation of ranks": list(map(bounded, agreement[1])),
-            f"Highest {in_words(measure)}": first,
-        }
-        note = "Correlations are with the first row. Each prior keeps edges by its own rule."
-        where = [report.table(f"Results under each prior{f', for {name}' if name else ''}", pd.DataFrame(shown), note)]
-        if subject.fit and len(fit.nodes) <= MOST_CHARTED:
-            where.append(
-                report.figure(
-                    "priors", f"Ranks by {in_words(measure)} under each prior", checks.sensitivity_ranks(found, measure)
-                )
-            )
-        extent = " to ".join(dict.fromkeys(f"{count:,}" for count in (edges != 0).sum().agg(["min", "max"])))
-        leaders = list(dict.fromkeys(first))
-        report.say(
-            f"{start} {len(found.priors)} priors kept {extent} edges, and "
-            f"{(edges != 0).all(axis=1).sum():,} were kept under all of them ({listed(where)}).",
-            f"{leaders[0]} had the highest estimate of {in_words(measure)} under every prior."
-            if len(leaders) == 1
-            else f"The prior decided whether {' or '.join(leaders)} had the highest estimate of {in_words(measure)}.",
-            *found.notices,
-        )

@@ -1,6 +1,6 @@
 """What a report is about. The figures, the tables and the methods text all read this one value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,19 +12,24 @@ from ..compute.caching import cached_property
 from ..compute.progress import Progress
 from ..data.sample import Sample
 from ..models.gaussian.sampler import expected_seconds
+from ..models.model import Model
 from ..models.priors import PRIORS, Prior
+from ..networks.measures import nearest_measure
 from ..networks.methods import cautions_for, covering_method
 from ..networks.summaries import tail
+from ..notice import Topic
 from ..plots.placing import Places, placed
 from ..results.communities import Communities
 from ..results.comparison import Comparison
+from ..results.estimated import Estimated
 from ..results.fit import Fit
 from ..results.graph import Graph
+from ..results.repeated import RepeatedFit
 from ..results.sensitivity import Sensitivity, sensitivity_of
 from ..results.settings import split_options
 from ..wording import counted
 
-Result = Fit | Comparison | PointNetwork
+Result = Fit | Comparison | RepeatedFit | PointNetwork
 LONGEST_CHECK = 1.5  # expected seconds of one fit, up to which a report tries other priors unasked
 
 
@@ -49,15 +54,22 @@ class Subject:
     def __post_init__(self) -> None:
         if not isinstance(self.result, Result):
             raise ValueError(
-                "Give the result of `estimate`, `compare_groups`, `ebic_glasso`, `bootstrap` or `confirm`."
+                "Give the whole result of `estimate`, `compare_groups`, `estimate_repeated`, `ebic_glasso`, "
+                "`bootstrap` or `confirm`."
             )
         if not all(isinstance(result, PointNetwork) for result in self.classical):
             raise ValueError("A supplement holds results of `ebic_glasso`, `bootstrap` and `confirm`.")
+        if self.repeated and (self.comparison or self.classical):
+            raise ValueError("A report on repeated measures has no comparison and no classical supplement.")
         _ = tail(self.level), covering_method(self.method, self.chosen_measure)
 
     @property
     def fit(self) -> Fit | None:
         return self.result if isinstance(self.result, Fit) else None
+
+    @property
+    def repeated(self) -> RepeatedFit | None:
+        return self.result if isinstance(self.result, RepeatedFit) else None
 
     @cached_property
     def groups(self) -> Comparison | None:
@@ -74,6 +86,8 @@ class Subject:
     @property
     def graph(self) -> Graph:
         """The one whose nodes and communities the report goes by."""
+        if isinstance(self.result, RepeatedFit):
+            return self.result.contemporaneous
         return self.result.largest if isinstance(self.result, Comparison) else self.result
 
     @property
@@ -82,6 +96,13 @@ class Subject:
         if isinstance(self.result, Comparison):
             return {self.result.name_of(group): fit for group, fit in self.result.fits.items()}
         return {"": self.fit} if self.fit else {}
+
+    @property
+    def runs(self) -> Mapping[str, Estimated[Model]]:
+        """Every network that was sampled for the report, with what to call it."""
+        if self.repeated:
+            return {f"the {network.heading.lower()}": network for network in self.repeated.networks.values()}
+        return self.fits
 
     @property
     def size_in_words(self) -> str:
@@ -103,10 +124,14 @@ class Subject:
     def has_bridges(self) -> bool:
         return 1 < self.members.nunique() < len(self.members)
 
+    def measure_in(self, graph: Graph) -> str:
+        """A report always has communities, so they need not be found for this."""
+        measure = nearest_measure(self.measure, graph.directed) if self.measure and self.repeated else self.measure
+        return graph.checked_measure(measure, defaults.COMMUNITIES)
+
     @property
     def chosen_measure(self) -> str:
-        """A report always has communities, so they need not be found for this."""
-        return self.graph.checked_measure(self.measure, defaults.COMMUNITIES)
+        return self.measure_in(self.graph)
 
     def method_for(self, measure: str) -> str | None:
         return covering_method(self.method, measure)
@@ -118,7 +143,7 @@ class Subject:
     def bridging(self, nodes: list[str]) -> pd.Series | None:
         return self.members_of(nodes) if self.has_bridges else None
 
-    def places_of(self, other: Graph | Comparison) -> Floats:
+    def places_of(self, other: Graph | Comparison | RepeatedFit) -> Floats:
         """One layout for all figures, as far as they have the same nodes."""
         if self.members_of(other.nodes) is None:
             return other.places
@@ -157,6 +182,5 @@ class Subject:
     @property
     def notices(self) -> list[str]:
         results = [self.result, *([self.groups] if self.groups else []), *self.classical]
-        return list(
-            dict.fromkeys([*(notice for result in results for notice in result.notices), *cautions_for(self.method)])
-        )
+        told = [notice for result in results for notice in result.notices if notice.topic is not Topic.NAMED_PERSONS]
+        return list(dict.fromkeys([*told, *cautions_for(self.method)]))

@@ -18,15 +18,15 @@ from .subject import Subject
 
 def convergence(report: Document, subject: Subject) -> None:
     report.heading("Convergence")
-    for name, fit in subject.fits.items():
+    for name, fit in subject.runs.items():
         table = fit.convergence.sort_values("ess_bulk")
-        sizes = table.set_index("parameter")["ess_bulk"].fillna(0)
-        slowest = min(fit.nodes, key=lambda node: sizes[monitor_name("strength", node)])
         report.long_table("R-hat and effective size", worded(table.assign(r_hat=table["r_hat"].map("{:.3f}".format))))
         start = f"For {name}, the" if name else "The"
         r_hat, size = table["r_hat"].max(), table["ess_bulk"].min()
         sentences = [f"{start} largest R-hat was {r_hat:.3f}, and the smallest effective sample size {size:,.0f}."]
         if fit is subject.fit:
+            sizes = table.set_index("parameter")["ess_bulk"].fillna(0)
+            slowest = min(fit.nodes, key=lambda node: sizes[monitor_name("strength", node)])
             chains = distributions.trace(fit, slowest)
             figure = report.figure("trace", f"The chains of the strength of {slowest}", chains)
             sentences.append(f"{figure} shows the strength that mixed most slowly.")

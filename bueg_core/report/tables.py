@@ -15,6 +15,8 @@ from ..data.files.writing import write_atomically
 from ..results.communities import Communities
 from ..results.comparison import Comparison
 from ..results.fit import Fit
+from ..results.network import Network
+from ..results.repeated import RepeatedFit
 from ..results.spreadsheets import csv_bytes, excel_bytes
 from .subject import Result, Subject
 
@@ -23,12 +25,17 @@ MATRIX = "network"  # the tables whose names end so have row names
 Makers = dict[str, Callable[[], pd.DataFrame]]
 
 
-def _settings_table(subject: Subject, fit: Fit) -> pd.DataFrame:
+def _settings_table(subject: Subject, fit: Fit | RepeatedFit) -> pd.DataFrame:
     """What the other tables rest on."""
+    counts = (
+        fit.counts._asdict()
+        if isinstance(fit, RepeatedFit)
+        else {"participants": sum(own.n for own in subject.fits.values())}
+    )
     settings = {
         **({"data": subject.name} if subject.name else {}),
-        "participants": sum(own.n for own in subject.fits.values()),
-        "edges kept": fit.rule_in_words,
+        **counts,
+        "edges kept": subject.graph.rule_in_words,
         "level": subject.level,
         "method": subject.method or defaults.METHOD,
         **{name: value for name, value in fit.settings.items() if name != "codebook"},
@@ -36,11 +43,11 @@ def _settings_table(subject: Subject, fit: Fit) -> pd.DataFrame:
     return pd.DataFrame({"setting": list(settings), "value": [str(value) for value in settings.values()]})
 
 
-def _of_fit(subject: Subject, fit: Fit) -> Makers:
-    level, measure = subject.level, subject.chosen_measure
+def _of_network(subject: Subject, fit: Network) -> Makers:
+    level, measure = subject.level, subject.measure_in(fit)
     members = None if subject.communities is None else subject.members
     return {
-        "centrality": lambda: fit.centrality(subject.method, level, members),
+        "centrality": lambda: fit.centrality(fit.covering(subject.method), level, members),
         "relative_centrality": lambda: fit.centrality(None, level, members, relative=True).assign(
             minus="the average node"
         ),
@@ -49,9 +56,22 @@ def _of_fit(subject: Subject, fit: Fit) -> Makers:
         "ranks": lambda: fit.ranks(measure, level, subject.members).assign(measure=measure),
         "differences": lambda: fit.differences(measure, level, subject.members).assign(measure=measure),
         "predictability": lambda: fit.predictability(level),
-        "descriptives": fit.descriptives,
-        "redundancy": fit.redundancy,
     }
+
+
+def _of_fit(subject: Subject, fit: Fit) -> Makers:
+    return _of_network(subject, fit) | {"descriptives": fit.descriptives, "redundancy": fit.redundancy}
+
+
+def _of_repeated(subject: Subject, fit: RepeatedFit) -> Makers:
+    """Each table has all networks, but for their matrices."""
+
+    def stacked(name: str) -> pd.DataFrame:
+        return fit.stacked(lambda network: _of_network(subject, network)[name]())
+
+    makers: Makers = {name: partial(stacked, name) for name in _of_network(subject, fit.temporal) if name != MATRIX}
+    makers |= {f"{name}_{MATRIX}": network.network for name, network in fit.networks.items()}
+    return makers | {"descriptives": fit.descriptives}
 
 
 def _stacked(subject: Subject, groups: Comparison, name: str) -> pd.DataFrame:
@@ -95,6 +115,8 @@ def _of_classical(subject: Subject, result: PointNetwork) -> Makers:
 def table_makers(subject: Subject) -> Makers:
     """Each table's name, and the function that gives it."""
     makers = _of_fit(subject, subject.fit) if subject.fit else {}
+    if subject.repeated:
+        makers |= _of_repeated(subject, subject.repeated)
     if subject.groups:
         makers |= _of_groups(subject, subject.groups)
     for number, result in enumerate(subject.classical, 1):
@@ -108,7 +130,7 @@ def table_makers(subject: Subject) -> Makers:
         subject.members.rename_axis("node").reset_index().join(places(subject.places_of(subject.result)))
     )
     makers["notices"] = lambda: pd.DataFrame({"notice": subject.notices})
-    for fit in list(subject.fits.values())[:1]:
+    if fit := subject.repeated or next(iter(subject.fits.values()), None):
         makers |= {"settings": partial(_settings_table, subject, fit), "codebook": fit.codebook.table}
     return makers
 

@@ -13,7 +13,7 @@ from ..plots.placing import Places
 from ..results.communities import Communities
 from ..results.comparison import Comparison
 from ..results.sensitivity import Sensitivity
-from . import group_sections, prose, sections, supplement
+from . import group_sections, prior_section, prose, repeated_sections, sections, supplement
 from .document import Document
 from .findings import headline, overall_verdict
 from .references import references
@@ -30,9 +30,14 @@ def _results(report: Document, subject: Subject, progress: Progress) -> None:
         sections.sample(report, result)
     if isinstance(result, PointNetwork):
         supplement.classical(report, subject, result)
+    if subject.repeated:
+        repeated_sections.networks(report, subject, subject.repeated)
     if fit:
+        report.heading("Network")
         sections.network(report, subject, fit)
+        report.heading("Centrality")
         sections.centrality(report, subject, fit)
+        report.heading("Communities and bridges")
         sections.bridges(report, subject, fit)
         report.heading("Predictability")
         report.say(sections.predictability_in_words(fit, subject.level))
@@ -42,19 +47,25 @@ def _results(report: Document, subject: Subject, progress: Progress) -> None:
             group_sections.each_group(report, subject, groups)
         group_sections.differences(report, subject, groups)
     if subject.fits:
-        sections.priors(report, subject, progress)
+        prior_section.priors(report, subject, progress)
 
 
 def document_of(subject: Subject, progress: Progress = False) -> Document:
     result = subject.result
     parts = zip(result.nodes, own_parts(result.nodes), strict=True)
     spellings = {node: f"“{part}”" for node, part in parts if len(node) > BRIEF}
-    report = Document(f"A network of {subject.size_in_words}", subject.greyscale, spellings)
+    report = Document(
+        f"{'Networks' if subject.repeated else 'A network'} of {subject.size_in_words}", subject.greyscale, spellings
+    )
     report.say(f"Data: {subject.name}." if subject.name else "", f"Made with {prose.versions()}.")
     if subject.fit and subject.fit.selection.kept.any():
         report.say(headline(subject.fit, subject.chosen_measure, subject.level, subject.members), style="headline")
     elif subject.groups:
         report.say(overall_verdict(subject.groups, subject.level), style="headline")
+    for network in subject.repeated.networks.values() if subject.repeated else ():
+        if network.selection.kept.any():
+            found = headline(network, subject.measure_in(network), subject.level, subject.members)
+            report.say(f"{network.heading}: {found}", style="headline")
     if subject.notices:
         report.heading("Notes for the author", 1)
         for notice in subject.notices:
@@ -66,16 +77,17 @@ def document_of(subject: Subject, progress: Progress = False) -> Document:
     report.heading("Results", 1)
     _results(report, subject, progress)
     report.heading("Limitations", 1)
-    cautions = list(prose.CAUTIONS.items())[0 if subject.fits else 1 :]  # the first is about a fit's evidence
+    cautions = list(prose.CAUTIONS.items())[0 if subject.runs else 1 :]  # the first is about a fit's evidence
+    cautions += repeated_sections.CAUTIONS.items() if subject.repeated else ()
     report.say(*(f"{claim} {reason}" for claim, reason in cautions))
     report.heading("References", 1)
     for work in references(" ".join(methods)):
         report.say(work, style="reference")
     others = [other for other in subject.classical if other is not result]
-    if subject.fits or others:
+    if subject.runs or others:
         report.series = "S"
         report.heading("Supplement", 1)
-    if subject.fits:
+    if subject.runs:
         supplement.convergence(report, subject)
     for other in others:
         supplement.classical(report, subject, other)
@@ -122,7 +134,7 @@ def write_report(
     """Write the methods, the results with numbered figures and tables, and the references. No one's row is in it.
 
     Args:
-        fit: The result of `estimate` or `compare_groups`, or a classical one.
+        fit: The result of `estimate`, `compare_groups` or `estimate_repeated`, or a classical one.
         path: Its ending, .docx or .html, picks the format.
         communities: By default the codebook's, and else detected ones.
         comparison: The result of `compare_groups`, to report beside a fit.

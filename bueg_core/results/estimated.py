@@ -163,7 +163,7 @@ class Estimated(Network, Generic[OwnModel]):
         shape = len(self.nodes), -1, self.settings["chains"]
         by_node = {measure: self.posterior.measure_draws(measure).reshape(shape) for measure in measures_of(self.pairs)}
         by_node["predictability"] = self.draws.after("predictability", burn_in)
-        edge = "slope" if self.directed else "partial_correlation"
+        edge = self.weight_name.replace(" ", "_")
         draws = {edge: self.draws.after("edges", burn_in), **by_node}
         if self.model.prior.shrinkage:
             draws["shrinkage"] = self.draws.after("shrinkage", burn_in)[0]

@@ -86,6 +86,8 @@ class Graph(ABC):
 
         `overlap` is high when two nodes have a strong edge and the same neighbours. Above 0.25 they are `redundant`.
         """
+        if self.directed:
+            raise ValueError("Redundancy shows in a network without arrows, such as the contemporaneous one.")
         matrix = self.pairs.matrix(self.weights)
         edges = matrix[np.triu_indices(len(matrix), 1)]
         overlap = topological_overlap(matrix)
@@ -97,6 +99,10 @@ class Graph(ABC):
     @property
     def directed(self) -> bool:
         return self.pairs.directed
+
+    @property
+    def weight_name(self) -> str:
+        return "slope" if self.directed else "partial correlation"
 
     def renamed(self, names: Mapping[str, str]) -> Self:
         """The same draws, with other names for the nodes. Its old name describes a node that has no description."""

@@ -33,4 +33,9 @@ def _from_version_2(manifest: Json) -> Json:
     }
 
 
-MIGRATIONS: dict[int, Callable[[Json], Json]] = {1: _from_version_1, 2: _from_version_2}
+def _from_version_3(manifest: Json) -> Json:
+    """Version 4 only adds repeated measures."""
+    return manifest
+
+
+MIGRATIONS: dict[int, Callable[[Json], Json]] = {1: _from_version_1, 2: _from_version_2, 3: _from_version_3}

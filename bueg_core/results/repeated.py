@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,13 +11,12 @@ from .. import defaults
 from ..compute.arrays import Floats
 from ..compute.progress import Progress, part_of, reporting
 from ..data.codebook import Codebook
-from ..data.repeated.series import Series
+from ..data.repeated.series import Counts, Series
 from ..mcmc.draws import Draws
 from ..mcmc.run import Run
 from ..models.gaussian.model import GaussianModel
 from ..models.repeated.evidence import SeriesEvidence
 from ..models.repeated.model import BETWEEN, CONTEMPORANEOUS, TEMPORAL, TemporalModel
-from ..networks.layout import layout
 from ..notice import Notice
 from ..wording import counted
 from .communities import Communities
@@ -35,23 +34,14 @@ MEANINGS = {
 }
 
 
-class Counts(NamedTuple):
-    persons: int
-    occasions: int
-    pairs: int
-
-    def in_words(self) -> str:
-        return f"{counted(self.occasions, 'occasion')} of {counted(self.persons, 'person')}"
-
-
 class RepeatedNetwork(Estimated[TemporalModel | GaussianModel]):
     """One of the three. It has the tables and plots of a `Fit`."""
 
     name = TEMPORAL
-    beside: tuple[Floats, ...] = ()  # the affinities of all three, which share one layout
+    shared_affinity: Floats  # of the layout that all three have
 
-    def among(self, name: str, beside: tuple[Floats, ...]) -> Self:
-        self.name, self.beside, self.heading = name, beside, f"{TITLES[name]} network"
+    def among(self, name: str, shared_affinity: Floats) -> Self:
+        self.name, self.shared_affinity, self.heading = name, shared_affinity, f"{TITLES[name]} network"
         return self
 
     @property
@@ -68,17 +58,16 @@ class RepeatedNetwork(Estimated[TemporalModel | GaussianModel]):
         return counted(self.n, "person") if self.name == BETWEEN else f"{counted(self.n, 'pair')} of occasions"
 
     @property
-    def places(self) -> Floats:
-        return layout(self.beside)
+    def affinity(self) -> Floats:
+        return self.shared_affinity
 
     def _over(self, run: Run[Any] | None, draws: Draws, settings: Settings) -> Self:
         other = type(self)(self.codebook, settings, self.model, draws, [], run, self.workers, self.certainty)
-        return other.among(self.name, self.beside)
+        return other.among(self.name, self.shared_affinity)
 
 
-def side_by_side(networks: dict[str, RepeatedNetwork]) -> dict[str, RepeatedNetwork]:
-    beside = tuple(network.affinity for network in networks.values())
-    return {name: network.among(name, beside) for name, network in networks.items()}
+def side_by_side(networks: dict[str, RepeatedNetwork], affinity: Floats) -> dict[str, RepeatedNetwork]:
+    return {name: network.among(name, affinity) for name, network in networks.items()}
 
 
 @dataclass(eq=False, repr=False)
@@ -93,7 +82,7 @@ class RepeatedFit:
     between_shares: Floats  # of each item's variance
     series: Series | None = None
     evidence: SeriesEvidence | None = None
-    view: View = field(default_factory=lambda: View(measure="out_strength"))
+    view: View = field(default_factory=View)
 
     @property
     def temporal(self) -> RepeatedNetwork:
@@ -109,6 +98,11 @@ class RepeatedFit:
     def between(self) -> RepeatedNetwork | None:
         """Partial correlations of the persons' means. It is None for too few persons, and a notice says so."""
         return self.networks.get(BETWEEN)
+
+    @property
+    def n(self) -> int:
+        """The occasions, over all persons."""
+        return self.counts.occasions
 
     @property
     def pairs(self) -> int:

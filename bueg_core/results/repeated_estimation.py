@@ -6,32 +6,56 @@ from typing import Any, Unpack, cast
 import numpy as np
 
 from .. import defaults
+from ..compute.arrays import Floats
+from ..compute.lanes import LANES
 from ..compute.progress import Progress, Report, part_of, reporting
 from ..data.check import Data, examine, series_of
+from ..data.dependence import pairwise_correlations
 from ..data.errors import DataError
 from ..data.limits import FEWEST_UNITS
 from ..data.options import Options, Reading
-from ..data.repeated.series import Series
+from ..data.repeated.series import Series, within_persons
 from ..data.table import Cells, Names, as_names
 from ..mcmc.length import check_length, complete, planned_draws
 from ..mcmc.run import Run
 from ..models.gaussian.evidence import Evidence
+from ..models.gaussian.precision import sample_affinity
+from ..models.gaussian.sampler import EDGE_DRAW_WORK, SECONDS_PER_WORK
 from ..models.priors import DEFAULT_PRIOR, Prior
 from ..models.repeated.evidence import SeriesEvidence, SlopeEvidence, weigh_series
 from ..models.repeated.model import BETWEEN, CONTEMPORANEOUS, TEMPORAL, model_of, sampler_of
+from ..models.repeated.separation import FIRST_SWEEPS, Separator
 from ..notice import Notice, Topic
 from ..wording import counted
 from .descriptives import moments_of
-from .repeated import Counts, RepeatedFit, RepeatedNetwork, side_by_side
+from .repeated import RepeatedFit, RepeatedNetwork, side_by_side
 from .settings import DataSettings, Sampling, checked_sampling, recorded, split_options
 
 PARTS = 4  # of the progress: the first run, and one for each network
+NETWORK_WORK = 4  # the three networks, in networks of a survey
 NOTABLE_OWN_SLOPES = 0.02
 NO_ORDINAL = "Repeated measures take the answers as numbers, and allow for their skew. Leave out ordinal."
 UNSETTLED = (
     "The persons' means could hardly be told from their carry-over, as happens in short series of items that change "
     "slowly. Trust the self-loops and the between-person network little."
 )
+
+
+def expected_series_seconds(series: Series) -> float:
+    """A rough forecast for a default run on a recent processor."""
+    sampling = (
+        NETWORK_WORK
+        * len(series.nodes) ** 2
+        * (len(series.nodes) + EDGE_DRAW_WORK)
+        * (defaults.DRAWS / LANES + defaults.BURN_IN)
+    )
+    return (FIRST_SWEEPS * Separator(series).sweep_work + sampling) * SECONDS_PER_WORK
+
+
+def _affinity(series: Series) -> Floats:
+    """From the answers within persons, so that neither the seed nor the prior moves the nodes."""
+    correlations = pairwise_correlations(within_persons(series.scores, series.persons))[0]
+    return sample_affinity(correlations, len(series.scores))
 
 
 def _worth(evidence: Evidence | None) -> float:
@@ -78,8 +102,8 @@ def _notices(series: Series, evidence: SeriesEvidence, has_between: bool, prior:
         notices.append(Notice(Topic.FEW_PERSONS, text))
     if evidence.own_slopes >= NOTABLE_OWN_SLOPES:
         text = (
-            f"People differ in their slopes, which accounts for {evidence.own_slopes:.0%} of the variance within persons. "
-            "The networks are those of the average person, and allow for that."
+            f"People differ in their slopes, which accounts for {evidence.own_slopes:.0%} of the variance within "
+            "persons. The networks are those of the average person, and allow for that."
         )
         notices.append(Notice(Topic.OWN_SLOPES, text))
     return series.notices + notices
@@ -113,9 +137,9 @@ def _fit_series(
     moments = moments_of(series.values)
     assert moments is not None
     return RepeatedFit(
-        side_by_side(networks),
+        side_by_side(networks, _affinity(series)),
         given | {name: value for name, value in sampling._asdict().items() if name != "ordinal"},
-        Counts(series.person_count, len(series.values), series.pair_count),
+        series.counts,
         _notices(series, evidence, BETWEEN in networks, sampling.prior),
         moments,
         evidence.between_shares,

@@ -41,6 +41,15 @@ class Settings(DataSettings):
     seed: int
 
 
+REPEATED_SETTINGS = (
+    "person",
+    "day",
+    "time",
+    "detrend",
+    *(name for name in Settings.__annotations__ if name != "ordinal"),
+)
+
+
 class Sampling(NamedTuple):
     """The checked options of a run that is still to come."""
 

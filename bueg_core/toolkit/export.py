@@ -6,6 +6,7 @@ from ..report.cells import HEADINGS, cells_html, table_html
 from ..report.findings import coverage_verdict, edge_verdict, headline, node_verdict, overall_verdict, reconciliation
 from ..report.prose import CAUTIONS, COPYING, methods_text
 from ..report.references import REFERENCES
+from ..report.repeated_sections import CAUTIONS as REPEATED_CAUTIONS
 from ..report.script import estimate_lines, python_lines
 from ..report.subject import Subject
 from ..report.tables import all_tables, table_bytes, table_files, table_makers, workbook_bytes
@@ -24,6 +25,7 @@ __all__ = [
     "LENGTHS",
     "PAGE_WIDTH",
     "REFERENCES",
+    "REPEATED_CAUTIONS",
     "SUFFIX",
     "Subject",
     "all_tables",

@@ -4,6 +4,7 @@ from ..classical.glasso import GlassoFit, glasso_edges
 from ..compute.arrays import Floats
 from ..compute.triangle import as_matrix
 from ..models.gaussian.precision import implied_precision, partial_correlations
+from ..study.diaries import Process
 from ..study.metrics import holds, split_results
 from ..study.networks import of_network
 from ..study.paper import run_paper_study
@@ -14,6 +15,7 @@ from ..study.runner import run_tasks
 __all__ = [
     "Floats",
     "GlassoFit",
+    "Process",
     "Task",
     "as_matrix",
     "glasso_edges",

@@ -68,7 +68,7 @@ class Guesser:
         persons, days = self._persons[order], self.clocks[day].values[order]
         runs = 1 + np.count_nonzero((np.diff(persons) != 0) | (np.diff(days) != 0))
         distinct = len(np.unique(np.column_stack([persons, days]), axis=0))
-        return FEWEST_DAYS * len(np.unique(persons)) <= runs <= min(distinct / NEARLY_ALL, len(days) / 1.5)
+        return bool(FEWEST_DAYS * len(np.unique(persons)) <= runs <= min(distinct / NEARLY_ALL, len(days) / 1.5))
 
     def day_for(self, time: str) -> str | None:
         """Timestamps show their own nights."""

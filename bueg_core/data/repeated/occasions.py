@@ -1,5 +1,7 @@
 """From an examined table to its Series."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...compute.arrays import Booleans, Floats, Integers
@@ -7,7 +9,8 @@ from ...notice import Notice, Topic
 from ...wording import counted, quoted
 from ..codebook import Role
 from ..columns import side_by_side
-from ..dependence import DETERMINED, check_dependence
+from ..dependence import DETERMINED, check_dependence, pairwise_correlations
+from ..doubts import Choice, Doubt
 from ..errors import DataError
 from ..examination import Rows
 from ..limits import check_repeated
@@ -20,9 +23,12 @@ FEWEST_FOR_CONSTANT = 8  # occasions; with fewer, the same answers throughout ar
 SPARE_PAIRS = 10
 CENTRED = 0.02  # the variance of the persons' means, over what chance alone would give them
 TWO_WAVES = (
-    "No person has more than two occasions, which cannot tell a person's stable level from carry-over. That takes three "
-    "waves. To compare two, use `compare_groups(data, by=..., person=...)` with a row for each person and wave, "
+    "No person has more than two occasions, which cannot tell a person's stable level from carry-over. That takes "
+    "three waves. To compare two, use `compare_groups(data, by=..., person=...)` with a row for each person and wave, "
     "`bueg compare --person`, or the Compare page."
+)
+DROPPING_CONSTANT = Doubt(
+    "constant", "Some persons never vary.", (), (Choice("Leave them out", {"drop_rows": ["constant"]}),)
 )
 
 
@@ -36,7 +42,7 @@ def _constant_persons(
     dropping = "constant" in rows.codebook.drop_rows
     if len(constant) and len(timeline.names) > 1:
         who = f"{counted(len(constant), 'person')} whose answers never vary"
-        kept = f"Kept {who}, which may be careless. To leave them out, drop the rows of the kind 'constant'."
+        kept = f"Kept {who}, which may be careless. To leave them out, set drop_rows to 'constant'."
         notices.append(Notice(Topic.ROWS_LEFT_OUT, f"Dropped {who}.") if dropping else Notice(Topic.CONSTANT, kept))
         named = quoted(timeline.names[person] for person in constant)
         notices.append(Notice(Topic.NAMED_PERSONS, f"Those who never vary are {named}."))
@@ -82,7 +88,7 @@ def series_of_rows(rows: Rows, missing: str) -> Series:
         )
     timeline = timeline_of(rows, notices)
     answers = side_by_side([rows.columns[name] for name in book.items])
-    answered = ~np.isnan(answers).all(axis=1)
+    answered = np.count_nonzero(~np.isnan(answers), axis=1) > 0
     check_repeated(len(timeline.names), int(answered.sum()), len(book.items))
     usable = usable_rows(rows, timeline, answered, notices)
     if (usable & answered).any():
@@ -105,10 +111,12 @@ def series_of_rows(rows: Rows, missing: str) -> Series:
     left, about_trends = without_trends(left, sample.nodes, persons, positions(timeline, ordered), follows, book.trends)
     _check_movement(sample.nodes, values, left, persons)
     moving = np.nan_to_num(within_persons(left, persons))
-    check_dependence(sample.nodes, np.corrcoef(moving.T), len(moving) - persons[-1])
+    check_dependence(sample.nodes, pairwise_correlations(moving)[0], len(moving) - persons[-1])
     scores = (left - np.nanmean(left, axis=0)) / moving.std(axis=0)
     order = _nameless_order(scores, persons)
     persons = np.cumsum(np.diff(persons[order], prepend=-1) != 0) - 1
+    if any(notice.topic is Topic.CONSTANT for notice in notices):
+        book = replace(book, offers=(*book.offers, DROPPING_CONSTANT))
     return Series(
         sample.nodes,
         values[order],

@@ -1,13 +1,24 @@
 """The checked numbers that the model of repeated measures sees."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from ...compute.arrays import Booleans, Floats, Integers
 from ...compute.caching import cached_property
 from ...notice import Notice
+from ...wording import counted
 from ..codebook import Codebook
+
+
+class Counts(NamedTuple):
+    persons: int
+    occasions: int
+    pairs: int
+
+    def in_words(self) -> str:
+        return f"{counted(self.occasions, 'occasion')} of {counted(self.persons, 'person')}"
 
 
 @dataclass(frozen=True)
@@ -33,6 +44,14 @@ class Series:
     @property
     def pair_count(self) -> int:
         return int(np.count_nonzero(self.follows))
+
+    @property
+    def counts(self) -> Counts:
+        return Counts(self.person_count, len(self.values), self.pair_count)
+
+    @property
+    def sample_in_words(self) -> str:
+        return self.counts.in_words()
 
     @cached_property
     def missing_cells(self) -> int:

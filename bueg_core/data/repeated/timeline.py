@@ -93,10 +93,10 @@ def timeline_of(rows: Rows, notices: list[Notice]) -> Timeline:
 
 def _duplicates_doubt(rows: Rows, earlier: Integers, later: Integers) -> Doubt:
     columns = [name for role in (Role.PERSON, Role.DAY, Role.TIME) for name in rows.codebook.named(role)]
-    cases = [
-        f"rows {first + 1:,} and {second + 1:,} ({', '.join(f'{name} {rows.cells[name].iloc[first]}' for name in columns)})"
-        for first, second in zip(earlier[:MOST_NAMED], later, strict=False)
-    ]
+    cases = []
+    for first, second in zip(earlier[:MOST_NAMED], later, strict=False):
+        occasion = ", ".join(f"{name} {rows.cells[name].iloc[first]}" for name in columns)
+        cases.append(f"rows {first + 1:,} and {second + 1:,} ({occasion})")
     cause = (
         f"{counted(len(later), 'row')} {'is a duplicate' if len(later) == 1 else 'are duplicates'} of another's "
         f"occasion, as in {listed(cases)}. Correct the file, or name the person, day and time that tell them apart."
@@ -147,7 +147,7 @@ def pair_up(timeline: Timeline, ordered: Integers, notices: list[Notice]) -> Boo
 
 def positions(timeline: Timeline, ordered: Integers) -> Floats:
     """Where these rows lie along the study, for trends. Times that start again each day are parts of a day."""
-    persons, days, times = (values[ordered] for values in (timeline.persons, timeline.days, timeline.times))
+    persons, days, times = timeline.persons[ordered], timeline.days[ordered], timeline.times[ordered]
     by_time = np.lexsort((times, persons))
     changes = np.count_nonzero((np.diff(persons[by_time]) != 0) | (np.diff(days[by_time]) != 0))
     runs_through = changes <= 1.2 * np.count_nonzero(~timeline.same_day(ordered))

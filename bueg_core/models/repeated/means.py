@@ -14,7 +14,7 @@ def _population_pull(chains: Chains) -> None:
     p, work = len(chains.average), chains.work
     centre, factor = rows(work.vector), rows(work.factor)
     for cell in range(p * p):
-        factor[cell] = rows(work.k_between)[cell] * chains.persons.count
+        factor[cell] = rows(work.k_between)[cell] * chains.persons.person_count
     cholesky(factor, p)
     for j in range(p):
         centre[j] = normal(rows(chains.between.streams))
@@ -68,7 +68,7 @@ def _add_products(chains: Chains, person: int) -> None:
         earlier = rows(sums.earlier)[person * p + j] - 0.5 * chains.persons.pairs[person] * own
         later = rows(sums.later)[person * p + j] - 0.5 * chains.persons.pairs[person] * own
         opening = rows(sums.opening)[person * p + j] - 0.5 * chains.persons.openings[person] * own
-        rows(chains.average)[j] += own * (chains.persons.weights[person] / chains.persons.count)
+        rows(chains.average)[j] += own * (chains.persons.weights[person] / chains.persons.person_count)
         for k in range(p):
             other = mean[k]
             rows(work.earlier_by_mean)[j * p + k] += earlier * other
@@ -96,7 +96,7 @@ def _take_scatters(chains: Chains) -> None:
             cell = j * p + k
             of_means = rows(work.later_by_mean)[cell] + rows(work.earlier_by_mean)[k * p + j]
             rows(work.later_by_earlier)[cell] = rows(sums.later_by_earlier)[cell] - of_means
-            rows(work.between)[cell] -= chains.persons.count * rows(chains.average)[j] * rows(chains.average)[k]
+            rows(work.between)[cell] -= chains.persons.person_count * rows(chains.average)[j] * rows(chains.average)[k]
 
 
 @inner

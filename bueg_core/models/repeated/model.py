@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ...compute.arrays import Floats
 from ...compute.caching import cached_property
 from ...data.sample import Sample
 from ...mcmc.draws import Draws, Quantities
@@ -32,11 +31,6 @@ class TemporalPosterior(Posterior):
     @cached_property
     def unshrunk(self) -> Normal:
         return Normal(self.evidence.slopes.ravel(), self.evidence.errors.ravel())
-
-    @property
-    def affinity(self) -> Floats:
-        """From the evidence alone, so that the prior does not move the nodes."""
-        return self.either_way(self.unshrunk.centre)
 
     def predictability(self, level: float) -> Interval:
         """The draws' interval, widened to take in that of the unshrunk slopes less their overfit."""

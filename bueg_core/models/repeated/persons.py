@@ -23,7 +23,7 @@ class Persons(NamedTuple):
     weights: Floats  # of the population's mean in theirs: 1 for a real person
     first_node: Integers  # of a row of Bartlett's triangle, or NO_NODE
     degrees: Floats  # of that row's χ²
-    count: int
+    person_count: int
     pair_count: int
     opening_count: int
 
@@ -54,10 +54,11 @@ def cast_of(series: Series, filled: Floats, stand_ins: bool) -> Cast:
     groups = []
     for number, (own_pairs, own_openings, incomplete) in enumerate(kinds):
         real = np.flatnonzero(kind == number)
-        own, first_node, degrees = sums[real], np.full(len(real), NO_NODE), np.zeros(len(real))
         if stand_ins and not incomplete and len(real) > 4 * nodes + 2:
-            own, first_node, degrees = _stand_ins(own)
+            own, first_node, degrees = _stand_ins(sums[real])
             real = np.full(len(own), -1)
+        else:
+            own, first_node, degrees = sums[real], np.full(len(real), NO_NODE), np.zeros(len(real))
         groups.append((np.full(len(own), own_pairs), np.full(len(own), own_openings), own, first_node, degrees, real))
     all_pairs, all_openings, sums, first_node, degrees, real = map(np.concatenate, zip(*groups, strict=True))
     found = Persons(all_pairs, all_openings, sums[:, -1].copy(), first_node, degrees, count, len(later), len(parts[2]))

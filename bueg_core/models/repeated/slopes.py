@@ -179,7 +179,7 @@ class SlopeSampler:
         of_earlier = np.linalg.inv(as_correlations(np.linalg.inv(evidence.earlier)))
         arrays = evidence.slopes, evidence.errors, of_earlier, np.linalg.inv(evidence.residual)
         records = Records(draws.stored["edges"], **draws.monitors)
-        advance(chains, Likelihood(*map(np.ascontiguousarray, arrays), self.unit), recipe, stretch, records)
+        advance(chains, Likelihood._make([*map(np.ascontiguousarray, arrays), self.unit]), recipe, stretch, records)
 
     def refresh(self, chains: Chains) -> None:
         """No rounding error outlives a row of slopes."""

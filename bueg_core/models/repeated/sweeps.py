@@ -80,7 +80,7 @@ def _draw_slopes(chains: Chains) -> None:
 
 @inner
 def _draw_precisions(chains: Chains) -> None:
-    """The column update's flat prior adds p + 1 degrees of freedom. Two have made-up rows for those, and one does without."""
+    """The column update's flat prior adds p + 1 degrees of freedom. Two get made-up rows, and K takes them off."""
     p, work = len(chains.average), chains.work
     pack_into(rows(work.residual), chains.innovations.s)
     for state, scatter, prior in (
@@ -93,7 +93,7 @@ def _draw_precisions(chains: Chains) -> None:
     for state, weight in (
         (chains.innovations, chains.persons.pair_count - p - 1.0),
         (chains.openings, float(chains.persons.opening_count)),
-        (chains.between, chains.persons.count - 1.0),
+        (chains.between, chains.persons.person_count - 1.0),
     ):
         update_columns(state, None, weight, False)
 
