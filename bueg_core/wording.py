@@ -1,5 +1,6 @@
 """Pieces of sentences, for messages, notices and labels."""
 
+import re
 from collections.abc import Iterable
 
 LISTED = 12
@@ -24,4 +25,4 @@ def counted(number: int, noun: str) -> str:
 
 
 def in_words(name: str) -> str:
-    return name.replace("_", " ")
+    return re.sub(r"^(in|out) ", r"\1-", name.replace("_", " "))

@@ -29,7 +29,7 @@ def test_examples_run_and_links_exist(page, tmp_path, monkeypatch):
     text, names = page.read_text(encoding="utf-8"), {}
     shutil.copytree(INPUTS, tmp_path, dirs_exist_ok=True)
     shutil.copy(BUNDLED / "bfi.csv", tmp_path / "survey.csv")
-    for name in ("two_waves", "ptsd_sample_1", "ptsd_sample_2"):
+    for name in ("emotion_diary", "two_waves", "ptsd_sample_1", "ptsd_sample_2"):
         shutil.copy(BUNDLED / f"{name}.csv", tmp_path)
     monkeypatch.chdir(tmp_path)
     for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):

@@ -53,9 +53,9 @@ class Slopes:
     def derive(self, draws, start, stop):
         pass
 
-    def networks(self, draws, burn_in, workers):
+    def posterior(self, draws, burn_in, workers):
         own = Draws({"edges": draws.stored["slopes"]}, {}, draws.sweeps, draws.thin)
-        return {"temporal": Posterior(Pairs(4, directed=True), own, burn_in, workers=workers)}
+        return Posterior(Pairs(4, directed=True), own, burn_in, workers=workers)
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +66,7 @@ def run():
 
 @pytest.fixture(scope="module")
 def temporal(run):
-    return Network(NODES, Slopes().networks(run[0].draws, BURN_IN, None)["temporal"])
+    return Network(NODES, Slopes().posterior(run[0].draws, BURN_IN, None))
 
 
 def test_the_run_extends_until_the_models_own_monitor_converges(run):
@@ -123,4 +123,4 @@ def test_the_plot_has_arrows_that_point_from_row_to_column(temporal, tmp_path):
     plots = bueg.plots
     others = plots.centrality(temporal) + plots.ranks(temporal) + plots.trace(temporal, "sad")
     plots.save(plot + others + plots.edge_density(temporal, "sad", "sad"), tmp_path / "a.svg")
-    assert {*NODES, "Out strength"} <= {element.text for element in ElementTree.parse(tmp_path / "a.svg").iter()}
+    assert {*NODES, "Out-strength"} <= {element.text for element in ElementTree.parse(tmp_path / "a.svg").iter()}

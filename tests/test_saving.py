@@ -2,6 +2,7 @@ import hashlib
 import json
 import pickle
 import zipfile
+from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from click.testing import CliRunner
 
 import bueg_core as bueg
 from bueg_app.cli import main
-from bueg_core.results.saving import FORMAT_VERSION
+from bueg_core.results.archive import FORMAT_VERSION
 from tests.paths import INPUTS, TESTS
 from tests.reporting import methods_paragraph
 
@@ -84,6 +85,13 @@ def test_a_version_2_file_opens_whole():
     pd.testing.assert_frame_equal(fit.edges(), pd.read_csv(TESTS / "saved" / "version_2_edges.csv"), check_dtype=False)
     assert (fit.certainty, fit.settings["missing_values"], fit.codebook.items) == (0.8, {"focus": [-99]}, fit.nodes)
     assert "were imputed" in methods_paragraph(fit)
+
+
+@pytest.mark.parametrize("name", ["version_3", "version_3_comparison", "version_4_repeated"])
+def test_a_later_file_opens_whole(name):
+    result, pinned = bueg.load(TESTS / "saved" / f"{name}.bueg"), pd.read_csv(TESTS / "saved" / f"{name}_edges.csv")
+    pd.testing.assert_frame_equal(result.edges(), pinned, check_dtype=False)
+    assert f"BUEG {version('bueg')}" in methods_paragraph(result)
 
 
 def test_the_wording_of_a_notice_decides_nothing(clean):

@@ -171,7 +171,7 @@ def other_value(kind, value):
 
 @pytest.mark.parametrize("name", SETTINGS)
 def test_every_setting_goes_through_a_link(name):
-    state = State(example("symptoms"))
+    state = State(example("emotion_diary" if name == "network" else "symptoms"))
     state = state.changed(**{name: other_value(SETTINGS[name], state[name])})
     assert state_of(query_of(state), find) == (state, [])
 

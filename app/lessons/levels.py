@@ -14,7 +14,7 @@ from ..settings import number, switch
 from .lesson import Lesson, Outcome
 
 ITEMS = ["speed", "errors"]
-PEOPLE, OCCASIONS, DRAWN = 60, 25, 14
+PEOPLE, OCCASIONS, DRAWN = 200, 20, 14
 CARRY_OVER, BETWEEN_SD = 0.2, 2.0
 REACH = 1.8  # of a person's line, in SDs within persons
 

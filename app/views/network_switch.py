@@ -27,7 +27,9 @@ def network_switch(store: Store, page: str, **options: Any) -> Viewable:
             return
         names = {TITLES[name]: name for name in whole.networks}
         if not shows:
-            style = {"& .MuiToggleButton-root": {"textTransform": "none", "padding": "2px 10px"}}
+            style = {
+                "& .MuiToggleButton-root": {"textTransform": "none", "padding": "2px 10px", "whiteSpace": "nowrap"}
+            }
             buttons = pmui.RadioButtonGroup(options=names, value=fit.name, size="small", sx=style, **options)
             shows.append(following(buttons, take))
             holder.append(buttons)

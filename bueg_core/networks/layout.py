@@ -19,8 +19,9 @@ STRONG_EDGE = 0.088  # from this size it may be drawn as .1 or more
 SURE_EDGE = 0.11  # from this size its penalty is the full one
 LARGEST_SIZE = 0.3  # that counts in a crossing
 MOST_PLAIN_EDGES = 6  # for each node
-LARGEST_RADIUS = 0.105  # of a node with its ring, where the page runs from −1 to 1
-RADIUS = 0.5  # and otherwise this, over the square root of the number of nodes
+USUAL_RADIUS = 0.105  # of a node with its ring, where the page runs from −1 to 1
+FEW_NODES = (6, 12), (0.135, USUAL_RADIUS)  # which have room for larger ones
+RADIUS = 0.5  # many have this, over the square root of the number of nodes
 SPACING = 1.45  # the distance that nodes like to keep, over that root too
 NEAREST = 0.75  # spacings, at which two nodes' rings would all but touch
 MARGIN = 1.25  # radii between an edge and a node's centre
@@ -55,7 +56,7 @@ class Drawing(NamedTuple):
 
 def node_radius(count: int) -> float:
     """The room that the layout keeps for each node."""
-    return min(RADIUS / count**0.5, LARGEST_RADIUS)
+    return min(RADIUS / count**0.5, float(np.interp(count, *FEW_NODES)))
 
 
 def circle(count: int) -> Floats:

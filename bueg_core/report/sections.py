@@ -149,10 +149,14 @@ def network(report: Document, subject: Subject, fit: Network) -> None:
             pd.DataFrame(shown),
             "The Bayes factor weighs an edge against none, under a fixed normal prior.",
         )
-        sentences.append(
-            f"The largest, with {percent(subject)} intervals, were "
-            f"{edges_in_words(top.head(NAMED_EDGES), fit.directed)}; {table} has more."
-        )
+        is_loop = edges["node_a"] == edges["node_b"]
+        if len(named := largest_edges(edges[~is_loop], NAMED_EDGES)):
+            which = "The largest between items" if fit.directed else "The largest"
+            sentences.append(f"{which}, with {percent(subject)} intervals, were {edges_in_words(named, fit.directed)}.")
+        if fit.directed:
+            loops = edges[is_loop].rename(columns={"node_a": "node"})
+            sentences.append(f"The self-loops ranged {_extent(loops, 'estimate')}.")
+        sentences.append(f"{table} has more.")
     report.say(*sentences, "" if subject.repeated else redundancy_in_words(fit))
     every = report.figure(
         "edges", f"All edges with their {percent(subject)} intervals", edge_charts.edges(fit, subject.level)

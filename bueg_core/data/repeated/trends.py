@@ -109,9 +109,13 @@ def without_trends(
     removed = {kind: trend for kind, trend in kinds.items() if wish == REMOVE or (wish is None and trend.strong.any())}
     notices = []
     if strong := [f"{kind} in {_named(trend, nodes)}" for kind, trend in kinds.items() if trend.strong.any()]:
-        found = f"By their share of the variance within persons, there is {'; and '.join(strong)}."
-        way_out = "Set detrend to remove them." if wish == KEEP else "Turn detrend off to keep them."
-        notices.append(Notice(Topic.TRENDS, f"{found} Trends that are kept pass for carry-over. {way_out}"))
+        found = f"The data have {'; and '.join(strong)}. Those are shares of the variance within persons."
+        way_out = (
+            "The trends are kept, and pass for carry-over. Turn detrend on to remove them."
+            if wish == KEEP
+            else "The trends would pass for carry-over. Turn detrend off to keep them all the same."
+        )
+        notices.append(Notice(Topic.TRENDS, f"{found} {way_out}"))
     if removed:
         notices.append(Notice(Topic.DETRENDED, f"Removed {listed(removed)} from every item."))
     return values - sum(trend.values for trend in removed.values()), notices
