@@ -63,15 +63,15 @@ def beside_lme4():
     ours = seconds(lambda: analysed(table, *when), 5)
     show("emotion_diary, in seconds", [{"lme4": theirs, "BUEG": ours, "ratio": theirs / ours}])
     plain = analysed(table, *when, prior=bueg.Flat(), detrend=False)
-    show("BUEG minus lme4", [*distances("default", fit, networks), *distances("flat, trends kept", plain, networks)])
-    process = Process.of(
-        *(fit.temporal.network(False).to_numpy(), *(own.posterior.estimates for own in list(fit.networks.values())[1:]))
-    )
-    twin = process.draw(95, 7, 10, np.random.default_rng(1), spread=0.08, skipped=0.13)
-    found = in_r("lme4", lagged(twin, "id", "day", "prompt", list(twin.columns[3:])))[1][0].reshape(7, 7)
-    own = analysed(twin, "id", "day", "prompt").temporal.network(False)
-    biases = {name: np.diag(slopes - process.slopes).mean() for name, slopes in {"lme4": found, "BUEG": own}.items()}
-    show("Bias of the self-loops in a simulated diary of that size", [biases])
+    by_person = table.groupby("PID")[fit.nodes]
+    means, sds = by_person.transform("mean"), by_person.transform("std")
+    alike = table.assign(**(means + (table[fit.nodes] - means) / sds * sds.mean()).fillna(means))
+    fits = {
+        "default": fit,
+        "flat, trends kept": plain,
+        "equal SDs": analysed(alike, *when, fit.nodes, missing_values=[]),
+    }
+    show("BUEG minus lme4", [row for label, own in fits.items() for row in distances(label, own, networks)])
 
 
 def beside_lavaan():
