@@ -46,7 +46,7 @@ class Levels(Lesson):
     title = "Within people, and between them"
     introduction = (
         "Whoever types faster than usual makes more errors. Yet fast typists are skilled, and make fewer errors than "
-        "slow ones. A diary can tell these two relations apart (Hamaker, 2012)."
+        "slow ones. A diary can tell these two relations apart."
     )
     question = "A survey measures each typist once. Will it find that speed goes with more errors, or with fewer?"
     answer = (
