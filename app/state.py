@@ -30,18 +30,8 @@ SECTIONS = ["Nodes", "Edges", "Groups", "Priors"]
 COMMUNITIES = {"As on the Data page": "codebook", "Found in the network": "detect", "By item prefix": "prefix"}
 DRAWS = {"Automatic": 0} | {f"{count:,}": count for count in (2000, 10_000, 40_000, 100_000)}
 FIGURES = [
-    *(
-        "Network",
-        "All networks",
-        "All edges",
-        "Evidence",
-        "Centralities",
-        "Centrality",
-        "Relative centrality",
-        "Ranks",
-        "Differences",
-    ),
-    *("Edge differences", "Predictability", "Selected node or edge", "Fold or shift", "Trace"),
+    *("Network", "All edges", "Evidence", "Centralities", "Centrality", "Relative centrality", "Ranks", "Differences"),
+    *("Edge differences", "Predictability", "Selected node or edge", "Fold or shift", "Trace", "All networks"),
     *("Groups", "Group differences", "Group centrality", "EBICglasso", "Bootstrapped edges", "Case dropping"),
 ]
 SUPPLEMENTS = {"None": ""} | {f"From {kind.capitalize()} correlations": kind for kind in KINDS}

@@ -52,8 +52,12 @@ def naive_pairs(table):
         {"time": STAMPS.dt.strftime("%d.%m.%Y %H:%M")},
         {"time": STAMPS.dt.strftime("%m/%d/%y %I:%M %p")},
         {"time": (STAMPS - pd.Timestamp(0)).dt.total_seconds().round()},
+        {"time": (STAMPS - pd.Timestamp("1899-12-30")).dt.total_seconds() / 86400},
+        {"time": STAMPS.dt.strftime("%d-%b-%Y %H:%M")},
+        {"day": STAMPS, "time": COUNT},
+        {"day": DIARY["day"], "time": "T" + DIARY["prompt"].astype(str)},
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_any_clock_gives_the_same_pairs(timing):
     table = DIARY[["id", *ITEMS]].assign(**timing).sample(frac=1, random_state=1)
@@ -65,7 +69,9 @@ def test_any_clock_gives_the_same_pairs(timing):
 def test_a_night_is_no_step_even_when_it_is_as_long():
     table = drawn(15, 12, 2)
     stamps = pd.Timestamp("2024-01-01") + pd.to_timedelta(24 * table["day"] + 11.5 * table["prompt"] - 2.5, "h")
-    assert pairs_in(series(table[["id", *ITEMS]].assign(at=stamps), person="id", time="at")) == naive_pairs(table)
+    for at in (stamps, (stamps - pd.Timestamp(0)).dt.total_seconds()):
+        assert pairs_in(series(table[["id", *ITEMS]].assign(at=at), person="id", time="at")) == naive_pairs(table)
+    assert pairs_in(series(table.drop(columns="prompt"), person="id", day="day")) == naive_pairs(table)
 
 
 def test_an_empty_row_is_a_skipped_prompt_and_a_daily_diary_needs_no_time():
@@ -91,6 +97,24 @@ def test_a_wide_panel_is_its_long_form(name, person):
     assert pairs_in(series(wide, codebook=found.codebook.to_dict())) == naive_pairs(PANEL)
     assert series(wide, columns=list(wide.columns[1:9])).nodes == series(wide, columns=ITEMS[:2]).nodes == ITEMS[:2]
     assert [offer.kind for offer in bueg.check(wide).offers] == ([] if "." in name else ["panel"])
+
+
+@pytest.mark.parametrize("waves", [("_pre", "_post", "_fu6", "_fu12"), ("_m0", "_m6", "_m12", "_m18"), "1234"])
+def test_waves_can_have_other_names_and_a_code_among_them_is_found(waves):
+    wide = PANEL.pivot(index="id", columns="prompt", values=ITEMS)
+    wide.columns = [f"{'abc'[ITEMS.index(item)]}{waves[wave - 1]}" for item, wave in wide.columns]
+    wide = wide.iloc[:, ::-1].reset_index()
+    assert pairs_in(series(wide, columns=["a", "b", "c"])) == naive_pairs(PANEL)
+    scores = (5 * wide).round().assign(id=wide["id"])
+    scores.loc[7, f"a{waves[2]}"] = -99
+    assert "'a' has -99 in row 8 at wave" in bueg.check(scores, repeated=True).doubts[0].cause
+
+
+def test_rows_that_are_not_what_they_are_taken_for_are_pointed_out():
+    (offer,) = bueg.check(DIARY.query("id == 1")).offers
+    assert offer.choices[0].options == {"day": "day", "time": "prompt"}
+    survey = PANEL.query("prompt == 1")[["id", *ITEMS]]
+    assert "named like sad_t1" in bueg.check(survey, repeated=True).doubts[0].cause
 
 
 def test_duplicates_are_named_and_can_be_dropped():
@@ -119,9 +143,13 @@ def test_a_day_or_time_that_was_not_named_is_asked_about():
         (DIARY, {"person": "id"}, {"day": "day", "time": "prompt"}),
         (DIARY, {"person": "id", "time": "prompt"}, {"day": "day"}),
         (DIARY[["id", *ITEMS]].assign(sent=STAMPS), {"person": "id"}, {"time": "sent"}),
+        (DIARY[["id", *ITEMS]].assign(sent=STAMPS, beep=COUNT), {"person": "id", "time": "beep"}, {"day": "sent"}),
+        (DIARY, {"person": "id", "day": "day"}, {"time": "prompt"}),
+        (DIARY.assign(obs=DIARY.groupby("id").cumcount()), WHEN | {"include": "obs"}, {"leave_out": ["obs"]}),
+        (DIARY.assign(v3=DIARY["v3"].where(DIARY["prompt"] == 1)), WHEN, {"leave_out": ["v3"]}),
     ):
         assert bueg.check(table, **options).first_choices == expected
-    assert bueg.check(PANEL.drop(columns="day")).doubts[0].choices[1].options == {"person": "id", "time": "prompt"}
+    assert bueg.check(PANEL.drop(columns="day")).offers[0].choices[0].options == {"person": "id", "time": "prompt"}
 
 
 @pytest.mark.parametrize(
@@ -131,7 +159,7 @@ def test_a_day_or_time_that_was_not_named_is_asked_about():
         (PANEL.query("prompt == 1"), {"day": None}, "one row only"),
         (DIARY.iloc[:14], {}, "need 16 pairs"),
         (DIARY.assign(v1=DIARY["v1"] - DIARY.groupby("id")["v1"].transform("mean")), {}, "same mean of 'v1'"),
-        (DIARY.assign(v1=DIARY["id"] % 5), {"columns": ITEMS}, "'v1' never varies within"),
+        (DIARY.assign(v1=DIARY["id"] % 5), {"columns": ITEMS}, "'v1' never changes"),
         (DIARY.assign(prompt=DIARY["prompt"].map(dict(enumerate("_abcde")))), {}, "place in time is not known"),
         (DIARY.assign(prompt=STAMPS.astype(str).mask(DIARY.index == 5, "soon")), {}, "'soon'"),
         (DIARY, {"ordinal": True}, "Leave out ordinal"),

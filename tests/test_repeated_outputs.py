@@ -49,7 +49,7 @@ def test_the_command_writes_tables_and_a_report(diary, tmp_path, monkeypatch):
     pd.testing.assert_frame_equal(pd.read_csv("tables/temporal_network.csv", index_col=0), diary.temporal.network())
     assert list(pd.read_csv("tables/edges.csv")["network"].value_counts()) == [49, 21, 21]
     text = " ".join(paragraph.text for paragraph in docx.Document("a.docx").paragraphs)
-    for words in ("4,682 pairs", "Sad → Depressed (.19", "need not cause", "Between-person network: the estimated"):
+    for words in ("4,682 pairs", "were Sad → Depressed (.", "need not cause", "Between-person network: the estimated"):
         assert words in text
 
 

@@ -148,7 +148,7 @@ class CodebookEditor:
         if table is None:
             return
         # A doubt that is still open keeps its card, or a click on it while another is settled would be lost.
-        asked = [*book.doubts, *(offer for offer in book.offers if not offer.labels)]  # labels have their own button
+        asked = [*(offer for offer in book.offers if not offer.labels), *book.doubts]  # labels have their own button
         self._cards = {repr(doubt): self._cards.get(repr(doubt)) or doubt_card(doubt, self._revise) for doubt in asked}
         self.questions[:] = list(self._cards.values())
         self.order.clear()

@@ -58,7 +58,7 @@ def _edges(store: Store) -> Viewable:
     def compare(shown: Shown) -> None:
         ends = shown.named(shown.state.edges)
         if len(ends) < len(labels):
-            largest = shown.fit.edges().sort_values("mean", key=abs, ascending=False)
+            largest = shown.fit.edges().query("node_a != node_b").sort_values("mean", key=abs, ascending=False)
             ends = (2 * largest[["node_a", "node_b"]][:2].to_numpy().ravel().tolist())[: len(labels)]
         show(shown.fit.nodes, ends)
         verdict.display(_verdict(edge_verdict(shown.fit, (ends[0], ends[1]), (ends[2], ends[3]), shown.state.level)))

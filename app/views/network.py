@@ -121,7 +121,7 @@ class NetworkPane(pn.viewable.Viewer):
         self.key = Text(size=12.5, css_classes=["item-key"])
         self.pane = ChartPane(
             "pane-network",
-            network_switch(store, "Explore", margin=(6, 4, 0, 4)),
+            network_switch(store, "Explore", margin=(4, 4, 6, 4)),
             wrapping(control(store, "color", width=128), *zooming, self.put_back),
             wrapping(*switches),
             below=self.readout,

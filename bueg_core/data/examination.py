@@ -18,11 +18,12 @@ from .errors import DataError
 from .files.numerals import may_hide_thousands
 from .limits import MAX_NODES
 from .questions import Questions, node_count
-from .repeated.guessing import Guesser
+from .repeated.guessing import Guesser, diary_of_one
 from .repeated.wide import find_panel
 from .scales import read_column
 from .screening.derived import Tie
 from .screening.identifiers import MATERIAL, identifiers, repeat_of
+from .screening.naming import hints_at_categories, names_a_person, names_an_identifier
 from .screening.rows import summary_rows
 from .screening.run import Screening
 from .table import bare
@@ -67,6 +68,7 @@ class _Examination:
     def __init__(self, table: pd.DataFrame, given: Codebook) -> None:
         self.given, self.ask = given, Questions(table)
         self.doubts: list[Doubt] = []
+        self.offers: list[Doubt] = []
         self.notices = remarks.of_source(table)
         self.cells = bare(table)
         self.kept = np.ones(len(table), bool)
@@ -149,6 +151,9 @@ class _Examination:
             else:
                 self.doubts.append(self.ask.copies(screening.copies))
 
+    def _is_a_measure(self, name: str) -> bool:
+        return self.columns[name].kind is Kind.NUMBERS and not (names_an_identifier(name) or hints_at_categories(name))
+
     def about_repeats(self) -> None:
         if self.named(Role.NESTING) or self.named(Role.PERSON):
             return
@@ -157,24 +162,33 @@ class _Examination:
         adjusted = max((repeat.units for repeat in repeats if self.role(repeat.name) is Role.COVARIATE), default=0)
         repeats = [repeat for repeat in repeats if repeat.units > adjusted]
         material = [repeat for repeat in repeats if repeat.repeated >= MATERIAL]
+        if any(names_an_identifier(repeat.name) for repeat in material):  # an age then gathers rows too
+            material = [repeat for repeat in material if not self._is_a_measure(repeat.name)]
         if material and "repeats" not in self.given.ignore:
-            person = max(material, key=lambda repeat: repeat.units).name
-            timing = Guesser(self.cells, self.columns, person).guess()
-            self.doubts.append(self.ask.repeats(material, person, timing, self.given.is_repeated))
+            person = max(material, key=lambda repeat: repeat.units)
+            timing = Guesser(self.cells, self.columns, person.name).guess()
+            if self.given.is_repeated:
+                self.doubts.append(self.ask.persons(person, timing))
+                return
+            self.offers += [self.ask.over_time({"person": person.name, **timing})] if timing else []
+            self.doubts.append(self.ask.repeats(material, bool(timing)))
         elif repeats:
             self.notices.append(remarks.taken_as_independent([repeat.name for repeat in repeats]))
 
     def untold_timing(self) -> Doubt | None:
         """About a day or a time that the table seems to have, and that has not been named."""
         person, day, time = (next(iter(self.given.named(role)), None) for role in OCCASION_ROLES)
-        if day or not self.given.is_repeated or any(doubt.kind == "repeats" for doubt in self.doubts):
+        if (day and time) or not self.given.is_repeated or any(doubt.kind == "repeats" for doubt in self.doubts):
             return None
-        undecided = {
-            name: own for name, own in self.columns.items() if self.given.entry(name).role in (None, Role.TIME)
-        }
-        guesser = Guesser(self.cells, undecided, person)
-        timing = {"day": guesser.day_for(time)} if time else guesser.guess()
-        return self.ask.timing({role: name for role, name in timing.items() if name}) if any(timing.values()) else None
+        roles_of_time = None, Role.DAY, Role.TIME
+        open_columns = {name: own for name, own in self.columns.items() if self.given.entry(name).role in roles_of_time}
+        guesser = Guesser(self.cells, open_columns, person)
+        guessed = {"day": guesser.day_for(time)} if time else guesser.guess()
+        timing = {role: name for role, name in guessed.items() if name and name != day and not (day and role == "day")}
+        own_rows = [name for name in open_columns if names_a_person(name) and self.cells[name].is_unique]
+        if own_rows and not (timing or day or time):
+            return self.ask.no_waves(own_rows[0])
+        return self.ask.timing(timing) if timing else None
 
     def about_columns(self, screening: Screening) -> int:
         """Returns how many items the first choices would leave out."""
@@ -214,9 +228,11 @@ class _Examination:
         labelled = [column for column in self.named(Role.LEFT_OUT) if self.reasons.get(column.name) == roles.OWN_LABELS]
         used = self.named(Role.ITEM) + self.named(Role.COVARIATE)
         notices = self.notices + remarks.left_out(book, self.ask.naming) + remarks.of_scales(used)
-        offers = [self.ask.offer(column) for column in labelled]
-        panel = None if book.is_repeated else find_panel(list(self.columns), marked=True)
-        offers += [self.ask.panel(panel)] if panel and len(panel.waves) > 2 else []
+        offers = self.offers + [self.ask.offer(column) for column in labelled]
+        if not book.is_repeated and (panel := find_panel(list(self.columns), marked=True)) and len(panel.waves) > 2:
+            offers.append(self.ask.panel(panel))
+        elif not book.is_repeated and not self.doubts and (timing := diary_of_one(self.cells, self.columns)):
+            offers.append(self.ask.over_time(timing))
         return roles.closed(book, self.doubts, notices, offers)
 
 

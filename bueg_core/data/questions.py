@@ -16,7 +16,7 @@ from .columns import Column
 from .doubts import Choice, Doubt
 from .labels import label_sets
 from .limits import FEWEST_UNITS, MAX_COVARIATE_TERMS, MAX_NODES
-from .repeated.wide import Panel
+from .repeated.wide import WIDE_NAMES, Panel
 from .scales import MOST_ODD
 from .screening.derived import Relation, Tie
 from .screening.identifiers import Repeat
@@ -52,6 +52,8 @@ class Questions:
     def _rows(self, rows: Integers) -> str:
         if len(rows) == 1:
             return row_name(self.table, rows[0])
+        if "waves" in self.table.attrs:
+            return listed((row_name(self.table, row) for row in rows), most=3)
         if len(rows) > 2 and rows[-1] - rows[0] < len(rows):
             return f"rows {rows[0] + 1:,} to {rows[-1] + 1:,}"
         return f"rows {listed(rows + 1)}"
@@ -176,11 +178,8 @@ class Questions:
         choices = Choice("Drop the copies", {"drop_rows": ["copies"]}), Choice("Keep them", {"ignore": ["copies"]})
         return Doubt("copies", cause, (), choices)
 
-    def repeats(self, repeats: Sequence[Repeat], person: str, timing: dict[str, str], over_time: bool) -> Doubt:
-        """The largest units come first, since nesting in those allows for the smaller ones too.
-
-        `timing` is a guess at the day and the time of this `person`, and `over_time` says that the user wants those.
-        """
+    def repeats(self, repeats: Sequence[Repeat], over_time: bool) -> Doubt:
+        """The largest units come first, since nesting in those allows for the smaller ones too."""
         repeats = sorted(repeats, key=lambda repeat: repeat.units)
         causes = [f"'{name}' has {units:,} values, with {sizes} rows each" for name, units, sizes, _ in repeats]
         choices = [
@@ -195,22 +194,33 @@ class Questions:
         ]
         choices.append(Choice("Take the rows as independent", {"ignore": ["repeats"]}))
         cause = f"{listed(causes)}. Rows of one person or place are not independent participants."
-        choices = choices[-4:]
-        repeated = Choice(REPEATED, {"person": person, **timing})
-        if over_time:
-            choices = [
-                repeated._replace(label="They are the persons"),
-                Choice("All rows are one person's", choices[-1].options),
-            ]
-        elif timing:
-            choices.insert(min(1, len(choices) - 1), repeated)
-        return Doubt("repeats", cause, tuple(repeat.name for repeat in repeats), tuple(choices))
+        cause += " They can also be analysed as repeated measures (`estimate_repeated`)." if over_time else ""
+        return Doubt("repeats", cause, tuple(repeat.name for repeat in repeats), tuple(choices[-4:]))
+
+    def persons(self, person: Repeat, timing: dict[str, str]) -> Doubt:
+        """For a user who has asked for repeated measures, and named no person."""
+        cause = f"'{person.name}' has {person.units:,} values, with {person.sizes} rows each."
+        choices = (
+            Choice("They are the persons", {"person": person.name, **timing}),
+            Choice("All rows are one person's", {"ignore": ["repeats"]}),
+        )
+        return Doubt("repeats", cause, (person.name,), choices)
+
+    def over_time(self, timing: dict[str, str]) -> Doubt:
+        roles = listed(f"'{name}' as the {role}" for role, name in timing.items())
+        return Doubt(
+            "over time", f"The rows look like a diary or a panel, with {roles}.", (), (Choice(REPEATED, timing),)
+        )
 
     def timing(self, timing: dict[str, str]) -> Doubt:
         cause = listed(f"'{name}' looks like the {role}" for role, name in timing.items())
         using = Choice("Use it" if len(timing) == 1 else "Use them", timing)
         choices = using, self.leaving_out(timing.values())
         return Doubt("timing", f"{cause}. That decides which rows are consecutive.", tuple(timing.values()), choices)
+
+    def no_waves(self, person: str) -> Doubt:
+        cause = f"Each row has its own '{person}', so the rows look like persons. {WIDE_NAMES}"
+        return Doubt("waves", cause, (person,), (Choice("They are one person's occasions", {"leave_out": [person]}),))
 
     def panel(self, panel: Panel) -> Doubt:
         return Doubt(

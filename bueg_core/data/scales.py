@@ -17,7 +17,9 @@ MOST_ODD = 40
 SAMPLED_TEXTS = 200
 NAMED_ENDS = 0.03  # of the cells, where words among numbers may be answers of the scale
 DIGIT = re.compile(r"\d")
-DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d")
+MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+IN_WORDS = rf"(?:[a-z]{{3,9}},? )?(?:\d\d?[- /]?{MONTH}|{MONTH} \d\d?)[- /,]*\d{{2,4}}"
+DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|" + IN_WORDS, re.IGNORECASE)
 QUANTITY = re.compile(r"[$€£<>~]? ?[+-]?\d[\d.,' ]* ?(%|[^\W\d]{0,7})")
 
 

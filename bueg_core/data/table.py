@@ -117,6 +117,9 @@ def bare(table: pd.DataFrame) -> pd.DataFrame:
 
 def row_name(table: pd.DataFrame, row: int) -> str:
     """A row as the user can find it: counted from 1, with its line if the table is still as it was read."""
+    if waves := table.attrs.get("waves"):  # of a wide panel
+        wave, row = divmod(row, len(table) // len(waves))
+        return f"row {row + 1} at wave {waves[wave]}"
     first, count = table.attrs.get("lines", (0, -1))
     as_read = count == len(table) and table.index.is_monotonic_increasing
     return f"row {row + 1}" + (f" (line {first + row} of the file)" if as_read else "")

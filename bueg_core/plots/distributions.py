@@ -156,7 +156,7 @@ def telling_edge(fit: Network, node: str | None = None) -> tuple[str, str]:
     at_zero = 1 - about.positive - about.negative
     distance = (z + 1).abs() + 2 * at_zero + np.where(z >= 0, 2, 0)  # from an edge one SD below 0, with no spike
     if node is not None:
-        distance = distance[(edges["node_a"] == node) | (edges["node_b"] == node)]
+        distance = distance[(edges["node_a"] == node) | ((edges["node_b"] == node) & (not fit.directed))]
     row = edges.loc[distance.idxmin()]
     return row["node_a"], row["node_b"]
 

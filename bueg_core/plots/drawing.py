@@ -44,6 +44,7 @@ from .edge_marks import (
     edge_label_layers,
     edge_layers,
     ends_on_page,
+    loops_at,
     stepped_aside,
 )
 from .node_names import community_colours, item_keys, short_names
@@ -275,6 +276,9 @@ def with_selection(chart: Chart, chosen: Sequence[int], joined: bool) -> Chart:
     x, y, sizes = (chart.layers["nodes"].data[name][list(chosen)] for name in ("x", "y", "size"))
     start, stop = np.array([[x[0], y[0]]]), np.array([[x[-1], y[-1]]])
     start, stop = stepped_aside(start, stop) if "arrowheads" in chart.layers else (start, stop)
+    if joined and chosen[0] == chosen[-1]:
+        around = loops_at(np.array([[x[0], y[0]]]), LOOP_RADIUS)[0]
+        start, stop = around[:-1], around[1:]
     marks = {
         "chosen node": points(x, y, HIGHLIGHT, sizes + 12, outline=INK, width=1.5),
         "chosen edge": segments(start[:, 0], start[:, 1], stop[:, 0], stop[:, 1], HIGHLIGHT, 13)

@@ -14,7 +14,7 @@ FADING = (0, 0.2, 0.7), (0.1, 0.26, 1.0)  # an edge's opacity, by its share of t
 LABEL_FONT = 10
 LABEL_PLACES = sorted(np.linspace(0.1, 0.9, 33), key=lambda share: abs(share - 0.5))  # along the edge, from the best
 # Lengths on the page, where nodes lie between −1 and 1.
-SIDESTEP = 0.025  # keeps opposite arrows apart
+SIDESTEP = 0.035  # keeps opposite arrows apart
 HEAD_PLACE = 0.68  # as a share of the way, so that no node covers it
 HEAD_LENGTH = 0.1
 LOOP_POINTS = 32
@@ -48,7 +48,7 @@ def _arrowheads(start: Floats, stop: Floats) -> Floats:
     return np.stack([tip - along + _turned(along) / 2, tip, tip - along - _turned(along) / 2], axis=1)
 
 
-def _loops(places: Floats, radius: float) -> Floats:
+def loops_at(places: Floats, radius: float) -> Floats:
     """Loops × points × (x, y). Each passes through its node, and lies on the side away from the middle."""
     outward = np.arctan2(places[:, 1], places[:, 0])[:, None]
     angles = outward + np.linspace(-np.pi, np.pi, LOOP_POINTS)  # so that the node hides both ends
@@ -85,7 +85,7 @@ def edge_layers(
     layers = {}
     if pairs.directed:
         heads = _arrowheads(start, stop)
-        loops = _loops(places[first[looping]], LOOP_RADIUS)
+        loops = loops_at(places[first[looping]], LOOP_RADIUS)
         layers["arrowheads"] = lines(heads[..., 0], heads[..., 1], *style(joining))
         layers["loops"] = lines(loops[..., 0], loops[..., 1], *style(looping))
     edges = segments(start[:, 0], start[:, 1], stop[:, 0], stop[:, 1], *style(joining), tips(joining))
@@ -119,7 +119,9 @@ def edge_label_layers(
     for number, (edge, start, stop) in enumerate(zip(order, starts, stops, strict=True)):
         is_loop = first[edge] == second[edge]
         options = (
-            _loops(start[None], LOOP_RADIUS)[:, LOOP_POINTS // 2] if is_loop else start + np.outer(along, stop - start)
+            loops_at(start[None], LOOP_RADIUS)[:, LOOP_POINTS // 2]
+            if is_loop
+            else start + np.outer(along, stop - start)
         )
         to_nodes = np.linalg.norm((abs(options[:, None] - places) - half).clip(0), axis=2).min(axis=1) / radius
         to_labels = (abs(options[:, None] - taken) / (2 * half)).max(axis=2).min(axis=1)

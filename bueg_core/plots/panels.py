@@ -15,14 +15,15 @@ from ..networks.layout import node_radius
 from ..results.communities import Communities
 from ..results.comparison import Comparison
 from ..results.graph import Graph
-from ..results.repeated import TITLES, RepeatedFit
+from ..results.repeated import TITLES, RepeatedFit, RepeatedNetwork
 from ..wording import counted
-from .chart import BLUE, RED, WHITE, Chart, Key
+from .chart import BLUE, PALE, RED, WHITE, Chart, Key, lines
 from .drawing import Page, weighted_edges
 from .edge_marks import arrow_keys, edge_keys, edge_label_layers
 from .node_names import community_colours, item_keys
 from .placing import Places, layout, placed
 
+FRAME = 0.985  # of a panel's reach
 SHRINK = 0.68  # a panel's side, over that of a network by itself
 
 
@@ -35,7 +36,7 @@ def panel(
     communities: pd.Series | None = None,
     edge_labels: bool = False,
 ) -> Chart:
-    page = Page.natural(len(graph.nodes), graph.directed)
+    page = Page.natural(len(graph.nodes), graph.directed or isinstance(graph, RepeatedNetwork))
     page = page._replace(side=round(SHRINK * page.side))
     at = placed(graph.nodes, places)
     colours = WHITE if communities is None else list(communities.map(community_colours(communities))[graph.nodes])
@@ -59,7 +60,11 @@ def _of_repeated(fit: RepeatedFit, places: Places, communities: Communities | No
         largest = abs(network.weights).max()
         title = f"{TITLES[network.name]} ({f'edges up to {largest:.2f}' if largest else 'no edge kept'})"
         chart = panel(title, network, network.weights, places, largest, members, edge_labels)
-        charts.append(replace(chart, legend=[*edge_keys(network.weights), *arrow_keys(network.pairs, network.weights)]))
+        legend = [*edge_keys(network.weights), *arrow_keys(network.pairs, network.weights)]
+        corners = FRAME * chart.x.end * np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]])
+        charts.append(
+            replace(chart, legend=legend, layers={"frame": lines(corners[:1], corners[1:], PALE, 1.5)} | chart.layers)
+        )
     return charts
 
 

@@ -162,7 +162,7 @@ def _summaries(subject: Subject) -> list[str]:
         )
     else:
         sentences.append("Communities were specified by us, and not estimated.")
-    if subject.has_bridges:
+    if subject.reports_bridges:
         sentences.append("Bridge strength sums the sizes of a node's edges to other communities (Jones et al., 2021).")
     sentences.append(
         "Predictability is the share of a node's variance that the other nodes explain (Haslbeck & Waldorp, 2018)."

@@ -31,8 +31,7 @@ def model_sentences(fit: RepeatedFit, prior_phrase: str) -> list[str]:
     sentences = [
         "We estimated a graphical vector autoregression of lag 1 (Epskamp, Waldorp, et al., 2018) for "
         f"{len(fit.nodes)} variables from {fit.sample_in_words} with BUEG {version('bueg')}.",
-        f"It rested on {fit.pairs:,} pairs of consecutive occasions, none of which crossed a night or a skipped "
-        "occasion.",
+        f"It rested on {fit.pairs:,} pairs of consecutive occasions.",
         "Each person's means were unknowns of the model, which avoids the bias of centring on observed means, and "
         "occasions without a predecessor had a covariance of their own.",
     ]
@@ -74,7 +73,7 @@ def networks(report: Document, subject: Subject, fit: RepeatedFit) -> None:
         report.say(MEANINGS[name])
         sections.network(report, subject, network)
         sections.centrality(report, subject, network)
-        if subject.has_bridges and not subject.communities_were_detected:
+        if subject.reports_bridges:
             sections.bridges(report, subject, network)
         report.say(sections.predictability_in_words(network, subject.level))
     report.part = ""

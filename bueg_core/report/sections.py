@@ -1,5 +1,7 @@
 """The sections on one fit: its sample, network, centralities, communities and priors."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
 from ..classical.point import PointNetwork
@@ -23,6 +25,7 @@ from .findings import reconciliation
 from .subject import Subject
 
 ANSWERS_NOTE = "n is the number of answers given."
+BETWEEN_NOTE = "The last column is the share of an item's variance that lies between persons."
 NAMED_EDGES = 5  # in the text
 TABLED_EDGES = 25
 NAMED_NODES = 3
@@ -41,9 +44,9 @@ def percent(subject: Subject) -> str:
     return f"{100 * subject.level:g}%"
 
 
-def _extent(table: pd.DataFrame, column: str) -> str:
+def _extent(table: pd.DataFrame, column: str, style: Callable[[float], str] = number) -> str:
     low, high = table.loc[table[column].idxmin()], table.loc[table[column].idxmax()]
-    return f"from {number(low[column])} ({low['node']}) to {number(high[column])} ({high['node']})"
+    return f"from {style(low[column])} ({low['node']}) to {style(high[column])} ({high['node']})"
 
 
 def missing_in_words(table: pd.DataFrame, rows: int) -> str:
@@ -82,7 +85,8 @@ def sample(report: Document, result: Fit | RepeatedFit | PointNetwork) -> None:
     if table["mean"].isna().all():
         report.say(f"{size}. Their means and missing answers are not known from the correlations.", *told)
         return
-    where = report.table("Descriptive statistics", descriptive_cells(table), ANSWERS_NOTE)
+    note = f"{ANSWERS_NOTE} {BETWEEN_NOTE}" if "Between persons" in descriptive_cells(table) else ANSWERS_NOTE
+    where = report.table("Descriptive statistics", descriptive_cells(table), note)
     spread = f"Item means ranged {_extent(table, 'mean')}, and skewness {_extent(table, 'skew')}."
     report.say(f"{size} ({where}).", *told, missing_in_words(table, result.n), spread)
 
@@ -118,7 +122,7 @@ def network(report: Document, subject: Subject, fit: Network) -> None:
         subject.method_for(measure),
         subject.level,
         subject.members,
-        True,
+        not fit.directed,  # rings would look like self-loops
         subject.places_of(fit),
         color=color,
         edge_labels=subject.edge_labels,
@@ -155,7 +159,7 @@ def network(report: Document, subject: Subject, fit: Network) -> None:
             sentences.append(f"{which}, with {percent(subject)} intervals, were {edges_in_words(named, fit.directed)}.")
         if fit.directed:
             loops = edges[is_loop].rename(columns={"node_a": "node"})
-            sentences.append(f"The self-loops ranged {_extent(loops, 'estimate')}.")
+            sentences.append(f"The self-loops ranged {_extent(loops, 'estimate', bounded)}.")
         sentences.append(f"{table} has more.")
     report.say(*sentences, "" if subject.repeated else redundancy_in_words(fit))
     every = report.figure(

@@ -124,6 +124,11 @@ class Subject:
     def has_bridges(self) -> bool:
         return 1 < self.members.nunique() < len(self.members)
 
+    @property
+    def reports_bridges(self) -> bool:
+        """Three networks have them only between communities that were given."""
+        return self.has_bridges and not (self.repeated and self.communities_were_detected)
+
     def measure_in(self, graph: Graph) -> str:
         """A report always has communities, so they need not be found for this."""
         measure = nearest_measure(self.measure, graph.directed) if self.measure and self.repeated else self.measure

@@ -51,7 +51,7 @@ def network_notices(network: Network) -> list[Notice]:
     posterior = network.posterior
     if loose := _cut_off(posterior.linked, network.nodes):
         text = (
-            f"No correlation of {loose} with the other nodes is beyond chance, given how many there are. The network "
+            f"No correlation between {loose} and the rest is beyond chance, given how many there are. The network "
             "may be disconnected, so the intervals for closeness reach down to 0."
         )
         return [Notice(Topic.DISCONNECTED, text)]

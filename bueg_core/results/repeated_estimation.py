@@ -68,7 +68,7 @@ def _estimable(series: Series, evidence: SeriesEvidence, prior: Prior) -> dict[s
     if series.pair_count < prior.fewest_rows(nodes) or _worth(evidence.contemporaneous) < Prior().fewest_rows(nodes):
         raise DataError(
             f"{series.pair_count:,} pairs of occasions are too few for {nodes} items under the {type(prior).__name__} "
-            "prior. Choose fewer items, or a prior that shrinks, such as the default."
+            "prior, given the answers that are missing. Choose fewer items."
         )
     found: dict[str, SlopeEvidence | Evidence] = {
         TEMPORAL: evidence.temporal,

@@ -18,6 +18,12 @@ HOUR, DAY = 3600, 86_400
 ZONE = r"(?<=:\d\d)(\.\d+)?\s?(?:Z|[+-]\d\d:?(?:\d\d)?|[A-Z]{2,4}T|UTC|GMT)$"  # people wake by the local clock
 LONGEST_STEP = 1.5  # times the usual one
 SINGLE_SHARE = 0.1  # of the steps, which shows the smallest to be the unit of a count
+COUNTED_DATES = {  # the range of such numbers for dates in living memory, and the seconds in their unit
+    "Unix seconds": (3e8, 4e9, 1),
+    "Unix milliseconds": (3e11, 4e12, 1e-3),
+    "SPSS seconds": (1.2e10, 1.6e10, 1),
+    "Excel days": (30_000, 70_000, DAY),
+}
 SHORTER_THAN_A_DAY = 20 * HOUR
 
 
@@ -26,6 +32,11 @@ class Clock(NamedTuple):
 
     values: Floats
     in_seconds: bool
+
+    @property
+    def days(self) -> Floats:
+        """If it is taken to tell the days."""
+        return waking_days(self.values) if self.in_seconds else self.values
 
 
 def _seconds(stamps: pd.Series) -> Floats:
@@ -63,6 +74,19 @@ def holds_dates(cells: pd.Series) -> bool:
     return 2 * sum(bool(DATE.match(text)) for text in texts) > len(texts)
 
 
+def _of_numbered_labels(column: Column, cells: pd.Series) -> Floats:
+    """Such as T1, T2 and T3."""
+    places, distinct = pd.factorize(cells)
+    parts = pd.Series(map(trimmed, distinct)).str.casefold().str.extract(r"^(\D+?)\W*(\d+)$")
+    if parts.isna().any(axis=None) or parts[0].nunique() > 1:
+        strange = [odd.text for odd in column.odd] or distinct
+        raise DataError(
+            f"'{column.name}' has {quoted(strange, most=4)}, whose place in time is not known. Use numbers or dates, "
+            "or give the order of its labels as levels."
+        )
+    return np.append(parts[1].to_numpy(float), np.nan)[places]
+
+
 def read_clock(column: Column, cells: pd.Series) -> Clock:
     if cells.dtype.kind == "M":
         return Clock(_seconds(cells), True)
@@ -71,11 +95,10 @@ def read_clock(column: Column, cells: pd.Series) -> Clock:
     if holds_dates(cells) and not column.entry.levels:
         return Clock(_of_texts(column.name, cells), True)
     if column.text_kind in (Kind.LABELS, Kind.TEXT) or column.odd or np.isinf(column.values).any():
-        strange = [odd.text for odd in column.odd] or cells.dropna().unique()
-        raise DataError(
-            f"'{column.name}' has {quoted(strange, most=4)}, whose place in time is not known. Use numbers or dates, "
-            "or give the order of its labels as levels."
-        )
+        return Clock(_of_numbered_labels(column, cells), False)
+    for low, high, unit in COUNTED_DATES.values():
+        if low < column.ends[0] <= column.ends[1] < high:
+            return Clock(column.values * unit, True)
     return Clock(column.values, False)
 
 
@@ -94,7 +117,7 @@ def are_single(steps: Floats, usual: float) -> Booleans:
 
 def waking_days(seconds: Floats) -> Floats:
     """Days that begin when fewest answer, so that a prompt after midnight belongs to the evening before."""
-    hours = np.bincount((seconds % DAY // HOUR).astype(int), minlength=24)
+    hours = np.bincount((seconds[~np.isnan(seconds)] % DAY // HOUR).astype(int), minlength=24)
     around = sum(np.roll(hours, shift) / (1 + abs(shift)) for shift in range(-3, 4))
     return (seconds - (np.argmin(around) + 0.5) * HOUR) // DAY
 

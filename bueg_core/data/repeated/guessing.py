@@ -11,6 +11,7 @@ import pandas as pd
 from ...compute.arrays import Floats, Integers
 from ..columns import Column, Kind
 from ..errors import DataError
+from ..screening.naming import names_a_person
 from .clock import Clock, holds_dates, read_clock
 
 DAY_NAME = re.compile(r"(?<![a-z])(day|date|tag|dag|datum)|day(?![a-z])", re.IGNORECASE)
@@ -34,7 +35,7 @@ class Guesser:
         self._hinted = {*named, *dated}
         self.clocks: dict[str, Clock] = {}
         for name in islice(dict.fromkeys([*named, *dated, *islice(columns, LEADING)]), MOST_CANDIDATES):
-            if name != person and (columns[name].is_whole or name in self._hinted):
+            if name != person and not names_a_person(name) and (columns[name].is_whole or name in self._hinted):
                 with suppress(DataError):
                     self._add(columns[name], cells[name])
 
@@ -42,12 +43,13 @@ class Guesser:
         if holds_dates(cells):
             clock = read_clock(column, cells.iloc[self._rows])
         else:
-            clock = Clock(read_clock(column, cells).values[self._rows], False)
+            whole = read_clock(column, cells)
+            clock = whole._replace(values=whole.values[self._rows])
         if np.mean(np.isfinite(clock.values)) > NEARLY_ALL:
             self.clocks[column.name] = clock
 
     def _steps(self, time: str, day: str | None) -> Floats:
-        days = self.clocks[day].values if day else np.zeros(len(self._rows))
+        days = self.clocks[day].days if day else np.zeros(len(self._rows))
         times = self.clocks[time].values
         order: Integers = np.lexsort((times, days, self._persons))
         return np.diff(times[order])[(np.diff(self._persons[order]) == 0) & (np.diff(days[order]) == 0)]
@@ -65,7 +67,7 @@ class Guesser:
     def _marks_days(self, day: str, time: str) -> bool:
         """Along the time, it keeps each value for a while and never comes back to it."""
         order = np.lexsort((self.clocks[time].values, self._persons))
-        persons, days = self._persons[order], self.clocks[day].values[order]
+        persons, days = self._persons[order], self.clocks[day].days[order]
         runs = 1 + np.count_nonzero((np.diff(persons) != 0) | (np.diff(days) != 0))
         distinct = len(np.unique(np.column_stack([persons, days]), axis=0))
         return bool(FEWEST_DAYS * len(np.unique(persons)) <= runs <= min(distinct / NEARLY_ALL, len(days) / 1.5))
@@ -79,12 +81,21 @@ class Guesser:
             return next((day for day in others if self.tells_apart(time, day)), None)
         if self.clocks[time].in_seconds:
             return None
-        days = (day for day in others if DAY_NAME.search(day) or not TIME_NAME.search(day))
+        days = (
+            day for day in others if DAY_NAME.search(day) or self.clocks[day].in_seconds or not TIME_NAME.search(day)
+        )
         return next((day for day in days if self._marks_days(day, time)), None)
 
     def guess(self) -> dict[str, str]:
-        """The options `day` and `time`, as far as there are such columns. A count shows skipped prompts best."""
-        names = sorted(self.clocks, key=lambda name: (name not in self._hinted, self.clocks[name].in_seconds))
+        """The options `day` and `time`, as far as there are such columns.
+
+        A count shows skipped prompts best. One that never skips may only number the rows, and comes after a timestamp.
+        """
+
+        def doubtfulness(name: str) -> tuple[bool, bool, bool]:
+            return name not in self._hinted, bool((self._steps(name, None) == 1).all()), self.clocks[name].in_seconds
+
+        names = sorted(self.clocks, key=doubtfulness)
         pairs = sorted(permutations(names, 2), key=lambda pair: not DAY_NAME.search(pair[0]))
         for day, time in pairs:
             if DAY_NAME.search(day) and not DAY_NAME.search(time) and self.tells_apart(time, day):
@@ -92,3 +103,10 @@ class Guesser:
         if time := next((name for name in names if self.tells_apart(name)), ""):
             return {"day": found, "time": time} if (found := self.day_for(time)) else {"time": time}
         return next(({"day": day, "time": time} for day, time in pairs if self.tells_apart(time, day)), {})
+
+
+def diary_of_one(cells: pd.DataFrame, columns: Mapping[str, Column]) -> dict[str, str]:
+    """The day and the time, if a table without repeated identifiers has both by their names."""
+    named = {name: column for name, column in columns.items() if DAY_NAME.search(name) or TIME_NAME.search(name)}
+    timing = Guesser(cells, named, None).guess() if len(named) > 1 and any(map(DAY_NAME.search, named)) else {}
+    return timing if len(timing) == 2 and not holds_dates(cells[timing["time"]]) else {}

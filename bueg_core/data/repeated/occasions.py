@@ -10,7 +10,7 @@ from ...wording import counted, quoted
 from ..codebook import Role
 from ..columns import side_by_side
 from ..dependence import DETERMINED, check_dependence, pairwise_correlations
-from ..doubts import Choice, Doubt
+from ..doubts import Choice, Doubt, DoubtError
 from ..errors import DataError
 from ..examination import Rows
 from ..limits import check_repeated
@@ -18,10 +18,13 @@ from ..participants import sample_of_rows
 from .series import Series, person_means, within_persons
 from .timeline import Timeline, pair_up, positions, timeline_of, usable_rows
 from .trends import adjusted, without_trends
+from .wide import WIDE_NAMES
 
 FEWEST_FOR_CONSTANT = 8  # occasions; with fewer, the same answers throughout are common
 SPARE_PAIRS = 10
+ALWAYS = 0.98
 CENTRED = 0.02  # the variance of the persons' means, over what chance alone would give them
+ONE_WAVE = f"Each person has one row only, so `estimate` may be what you need. {WIDE_NAMES}"
 TWO_WAVES = (
     "No person has more than two occasions, which cannot tell a person's stable level from carry-over. That takes "
     "three waves. To compare two, use `compare_groups(data, by=..., person=...)` with a row for each person and wave, "
@@ -56,6 +59,25 @@ def _check_pairs(nodes: int, follows: Booleans) -> None:
             f"{nodes} items need {fewest} pairs of consecutive occasions, and there are {follows.sum():,}. A pair has "
             "the same person and day, and no skipped prompt between. Check the day and the time, or choose fewer items."
         )
+
+
+def _check_items(nodes: list[str], values: Floats, follows: Booleans) -> None:
+    """An item must be answered at consecutive occasions, and must not merely count them."""
+    later = np.flatnonzero(follows)
+    steps = values[later] - values[later - 1]
+    given = np.count_nonzero(~np.isnan(steps), axis=0)
+    unfit = {
+        "is hardly ever answered at two consecutive occasions": given < SPARE_PAIRS,
+        "never changes from one occasion to the next": (steps == 0).sum(axis=0) == given.clip(1),
+        "only goes up, as a counter does": (steps > 0).sum(axis=0) >= ALWAYS * given.clip(SPARE_PAIRS),
+    }
+    doubts = []
+    for cause, found in unfit.items():
+        if names := [nodes[node] for node in np.flatnonzero(found)]:
+            choice = Choice("Leave it out", {"leave_out": names})
+            doubts.append(Doubt("unfit", f"{quoted(names)} {cause}, so it cannot be a node.", tuple(names), (choice,)))
+    if doubts:
+        raise DoubtError(doubts)
 
 
 def _check_movement(nodes: list[str], before: Floats, after: Floats, persons: Integers) -> None:
@@ -99,15 +121,14 @@ def series_of_rows(rows: Rows, missing: str) -> Series:
     order = timeline.in_order(sample.rows)
     ordered, values = sample.rows[order], sample.values[order]
     persons = np.unique(timeline.persons[ordered], return_inverse=True)[1]
-    if np.bincount(persons).max() < 3:
-        raise DataError(
-            TWO_WAVES if np.bincount(persons).max() == 2 else "Each person has one row only. Use `estimate`."
-        )
+    if (longest := np.bincount(persons).max()) < 3:
+        dropped = [notice for notice in notices if notice.topic is Topic.ROWS_LEFT_OUT]
+        raise DataError(" ".join([*dropped, TWO_WAVES if longest == 2 else ONE_WAVE]))
     follows = pair_up(timeline, ordered, notices)
     _check_pairs(len(sample.nodes), follows)
+    _check_items(sample.nodes, values, follows)
 
     left = values if sample.design is None else adjusted(values, sample.design[order], persons)
-    _check_movement(sample.nodes, values, left, persons)
     left, about_trends = without_trends(left, sample.nodes, persons, positions(timeline, ordered), follows, book.trends)
     _check_movement(sample.nodes, values, left, persons)
     moving = np.nan_to_num(within_persons(left, persons))

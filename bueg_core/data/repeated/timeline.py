@@ -15,7 +15,6 @@ from ..doubts import Choice, Doubt, DoubtError
 from ..errors import DataError
 from ..examination import Rows
 from .clock import (
-    DAY,
     SHORTER_THAN_A_DAY,
     Clock,
     are_single,
@@ -27,7 +26,9 @@ from .clock import (
 )
 
 MOST_NAMED = 3  # duplicates
-IN_FILE_ORDER = "No day or time is given, so the rows count as consecutive occasions, in the order of the file."
+MOST_DUPLICATES = 0.1  # of the rows; more mean that a day or a time is missing
+MANY_GAPS = 0.2
+IN_FILE_ORDER = "No time is given, so the rows count as consecutive occasions, in the order of the file."
 
 
 class Timeline(NamedTuple):
@@ -59,14 +60,13 @@ def only(book: Codebook, role: Role) -> str | None:
     return names[0] if names else None
 
 
-def _days(rows: Rows, name: str) -> Clock:
+def _days(rows: Rows, name: str) -> Floats:
     """Labels will do, since days need only be told apart."""
     column, cells = rows.columns[name], rows.cells[name]
     if column.kind in (Kind.LABELS, Kind.TEXT, Kind.CONSTANT) and not holds_dates(cells):
         places = categories(cells, column.entry.missing_values or ())[0]
-        return Clock(np.where(places < 0, np.nan, places), False)
-    clock = read_clock(column, cells)
-    return Clock(clock.values // DAY, False) if clock.in_seconds else clock
+        return np.where(places < 0, np.nan, places)
+    return read_clock(column, cells).days
 
 
 def timeline_of(rows: Rows, notices: list[Notice]) -> Timeline:
@@ -75,20 +75,18 @@ def timeline_of(rows: Rows, notices: list[Notice]) -> Timeline:
     persons, names = np.zeros(count, int), list[Cell]([""])
     if person:
         persons, names = categories(rows.cells[person], rows.codebook[person].missing_values or ())
-    no_days = np.zeros(count)
-    if day and time:
-        times = read_clock(rows.columns[time], rows.cells[time])
-        found = Timeline(persons, names, _days(rows, day).values, *times)
-        known = np.flatnonzero(found.is_known)
-        if found.same_day(known[found.in_order(known)]).any():
-            return found
+    no_days, in_file = np.zeros(count), np.empty(count)
+    in_file[np.argsort(persons, kind="stable")] = np.arange(count)
+    times = read_clock(rows.columns[time], rows.cells[time]) if time else Clock(in_file, False)
+    found = Timeline(persons, names, _days(rows, day) if day else no_days, *times)
+    known = np.flatnonzero(found.is_known)
+    sharing_a_day = found.same_day(known[found.in_order(known)]).sum()
+    if day and sharing_a_day <= (0 if time else MOST_DUPLICATES * len(known)):
         notices.append(Notice(Topic.PAIRS, f"Each day has one occasion, so '{day}' counts the occasions."))
-    if name := day or time:
-        return Timeline(persons, names, no_days, *read_clock(rows.columns[name], rows.cells[name]))
-    notices.append(Notice(Topic.PAIRS, IN_FILE_ORDER))
-    places = np.empty(count)
-    places[np.argsort(persons, kind="stable")] = np.arange(count)
-    return Timeline(persons, names, no_days, places, False)
+        return Timeline(persons, names, no_days, *read_clock(rows.columns[day], rows.cells[day]))
+    if not time:
+        notices.append(Notice(Topic.PAIRS, IN_FILE_ORDER))
+    return found
 
 
 def _duplicates_doubt(rows: Rows, earlier: Integers, later: Integers) -> Doubt:
@@ -101,8 +99,9 @@ def _duplicates_doubt(rows: Rows, earlier: Integers, later: Integers) -> Doubt:
         f"{counted(len(later), 'row')} {'is a duplicate' if len(later) == 1 else 'are duplicates'} of another's "
         f"occasion, as in {listed(cases)}. Correct the file, or name the person, day and time that tell them apart."
     )
+    keeping = Choice("Keep the first of each", {"drop_rows": ["duplicates"]})
     return Doubt(
-        "duplicates", cause, tuple(columns), (Choice("Keep the first of each", {"drop_rows": ["duplicates"]}),)
+        "duplicates", cause, tuple(columns), (keeping,) if len(later) <= MOST_DUPLICATES * len(rows.kept) else ()
     )
 
 
@@ -141,7 +140,11 @@ def pair_up(timeline: Timeline, ordered: Integers, notices: list[Notice]) -> Boo
     elif usual != 1:
         text += f", whose times differ by about {usual:.4g}"
     crossed = " or ".join(f"the {counted(int(count), kind)}" for kind, count in breaks.items() if count)
-    notices.append(Notice(Topic.PAIRS, f"{text}. No pair crosses {crossed or 'a night or a gap'}."))
+    text += f". No pair crosses {crossed}." if crossed else "."
+    is_count = usual == 1 and len(np.unique(times)) > np.ptp(times) / 2
+    if breaks["gap"] > MANY_GAPS * len(steps) and not is_count:
+        text += " If the schedule itself is uneven, and all its steps should count, give the time as 1, 2, 3 and so on."
+    notices.append(Notice(Topic.PAIRS, text))
     return np.append(False, follows)
 
 

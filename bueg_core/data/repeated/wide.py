@@ -9,15 +9,22 @@ import pandas as pd
 
 from ...wording import counted, listed, quoted
 from ..errors import DataError
+from ..screening.naming import names_a_person
 from ..table import bare
 
 MARK = r"(?:t|w|time|wave|visit|week|wk|day|month|year|session|mzp)[_. ]?"
 MARKED = (
-    re.compile(rf"(?P<item>.+?)[_. -]+{MARK}(?P<wave>\d+)", re.IGNORECASE),
+    re.compile(rf"(?P<item>.+?)[_. -]+(?:{MARK}|[my])(?P<wave>\d+)", re.IGNORECASE),
     re.compile(rf"{MARK}(?P<wave>\d+)[_. -]*(?P<item>\D.*)", re.IGNORECASE),
     re.compile(r"(?P<item>.*(?:[a-z](?=[TW])|\d))[TWtw](?P<wave>\d+)"),
 )
 BARE = re.compile(r"(?P<item>.+?)[_. -]+(?P<wave>\d+)")  # which may as well number a scale's items
+JOINED = re.compile(r"(?P<item>.*\D)(?P<wave>\d+)")
+STAGE = re.compile(
+    r"(?P<item>.+?)[_. -]+(?P<wave>pre|bl|base|baseline|mid|post|end|(?:fu|follow[_ -]?up)[_ ]?\d*m?)", re.IGNORECASE
+)
+STAGES = {"pre": 0, "bl": 0, "base": 0, "baseline": 0, "mid": 1, "post": 2, "end": 2}  # follow-ups come after these
+WIDE_NAMES = "A wide panel needs a column for each item and wave, named like sad_t1, sad_t2 and sad_t3."
 PERSON, WAVE = "person", "wave"
 
 
@@ -36,23 +43,32 @@ class Panel(NamedTuple):
         return f"{counted(len(self.columns), 'item')} at waves {listed(self.waves)}, such as {quoted(self.names[:2])}"
 
 
+def _numbers_of(labels: set[str]) -> dict[str, int]:
+    """Waves that are named by their stage count from 1."""
+    if all(map(str.isdigit, labels)):
+        return {label: int(label) for label in labels}
+    ordered = sorted(labels, key=lambda label: (STAGES.get(label, len(STAGES)), int(re.sub(r"\D", "", label) or 0)))
+    return {label: number for number, label in enumerate(ordered, 1)}
+
+
 def _by_pattern(names: list[str], pattern: re.Pattern[str]) -> Panel:
+    matches = [found for name in names if (found := pattern.fullmatch(name))]
+    waves = _numbers_of({found["wave"].casefold() for found in matches})
     columns: dict[str, dict[int, str]] = defaultdict(dict)
     spelled: dict[str, str] = {}
-    for name in names:
-        if found := pattern.fullmatch(name):
-            item = spelled.setdefault(found["item"].casefold(), found["item"])
-            if columns[item].setdefault(int(found["wave"]), name) != name:
-                return Panel({})
+    for found in matches:
+        item = spelled.setdefault(found["item"].casefold(), found["item"])
+        if columns[item].setdefault(waves[found["wave"].casefold()], found.string) != found.string:
+            return Panel({})
     return Panel({item: own for item, own in columns.items() if len(own) > 1})
 
 
 def find_panel(names: list[str], marked: bool = False) -> Panel | None:
-    """With `marked`, a name must say that its number is a wave's."""
-    panel = max((_by_pattern(names, pattern) for pattern in MARKED), key=lambda panel: len(panel.names))
-    if len(panel.columns) < 2 and not marked:
-        panel = _by_pattern(names, BARE)
-    return panel if len(panel.columns) > 1 else None
+    """With `marked`, a name must say that it is a wave's. Names such as sad1 count only beside a person's code."""
+    best = max((_by_pattern(names, pattern) for pattern in (*MARKED, STAGE)), key=lambda panel: len(panel.names))
+    unmarked = [] if marked else [BARE, JOINED] if any(map(names_a_person, names)) else [BARE]
+    panels = [best, *(_by_pattern(names, pattern) for pattern in unmarked)]
+    return next((panel for panel in panels if len(panel.columns) > 1), None)
 
 
 def _free(name: str, taken: list[str]) -> str:
@@ -64,7 +80,7 @@ def lengthened(table: pd.DataFrame, panel: Panel, person: str | None) -> tuple[p
     cells, waves = bare(table), panel.waves
     others = [name for name in cells.columns if name not in set(panel.names)]
     if both := [name for name in others if name in panel.columns]:
-        raise DataError(f"{quoted(both)} is a column, and also has one for each wave. Give it a wave, or another name.")
+        raise DataError(f"Some columns, such as '{both[0]}', have no wave in their name. {WIDE_NAMES}")
     wave = _free(WAVE, [*others, *panel.columns])
     long = cells[others].iloc[np.tile(np.arange(len(cells)), len(waves))].reset_index(drop=True)
     added: dict[str, object] = {}
@@ -80,6 +96,7 @@ def lengthened(table: pd.DataFrame, panel: Panel, person: str | None) -> tuple[p
     for field in ("descriptions", "communities", "labels"):
         said = table.attrs.get(field, {})
         long.attrs[field] = {new: said[old] for new, old in first_names.items() if old in said}
-    read = f"Read the columns as a panel of {panel.in_words()}. Its rows are counted wave by wave."
+    read = f"Read the columns as a panel of {panel.in_words()}."
+    long.attrs["waves"] = waves
     long.attrs["notices"] = [*table.attrs.get("notices", []), read]
     return long, person, wave

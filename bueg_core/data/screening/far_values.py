@@ -14,6 +14,7 @@ from ...compute.arrays import Floats, Integers
 from ..columns import LONGEST_SCALE, Column
 
 CODE = re.compile(r"9*[789]|99+6|66+|77+|88+")
+PLAIN_CODES = (-99, -999, -9999)  # also among answers that can be negative
 SURPRISING = 8.0
 FAR_OUT = 6.0  # less, since Hill's estimate overstates all but the heaviest tails
 USUAL_CODE = 2.5  # the head start of a value such as 8, and one more for 9 or 99
@@ -149,7 +150,8 @@ def _beyond_a_gap(tally: Tally, ratings: Sequence[Tally], sign: int) -> Floats:
             continue
         core, cells = tally.part(slice(first)), int(counts[first:].max())
         below_zero = sign < 0 and top <= 0 < far[0]
-        codes = all(map(is_usual_code, sign * far)) and (sign > 0 or below_zero)
+        plain_code = bool(np.isin(sign * far, PLAIN_CODES).all())
+        codes = all(map(is_usual_code, sign * far)) and (sign > 0 or below_zero or plain_code)
         share = counts[first:].sum() / counts.sum()
         # One code can fill any share, as after a skipped question. Several would rather be the far end of a scale.
         if share > (LARGEST_SHARE if codes else RARE_SHARE) and not (
@@ -164,6 +166,7 @@ def _beyond_a_gap(tally: Tally, ratings: Sequence[Tally], sign: int) -> Floats:
             is_zero = sign < 0 and far.tolist() == [0]
             likeliest = far[counts[first:].argmax()]
             head_start = below_zero * BELOW_ZERO - USUAL_CODE * (abs(likeliest) != 1 and abs(likeliest) % 10 != 9)
+            head_start += plain_code * USUAL_CODE
             surprise = _surprise_in_a_tail(core, likeliest, cells) + head_start if codes or is_zero else 0
         if surprise > SURPRISING:
             return far

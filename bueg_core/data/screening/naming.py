@@ -45,6 +45,11 @@ def names_an_identifier(name: str) -> bool:
     return len(words) <= 4 and (bool({"id", "pid"} & set(words)) or bool(IDENTIFIER.fullmatch(stem(name))))
 
 
+def names_a_person(name: str) -> bool:
+    words = _words(name)
+    return len(words) <= 3 and bool({"id", "pid", "participant", "subject", "person", "respondent"} & set(words))
+
+
 def names_only_an_identifier(name: str) -> bool:
     """ID1 to ID5 and id_clarity may be the items of an identity scale."""
     return bool(IDENTIFIER.fullmatch(stem(name))) and not any(map(str.isdigit, name))

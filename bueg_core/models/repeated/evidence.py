@@ -11,6 +11,7 @@ import numpy as np
 from ...compute.arrays import Floats, Integers
 from ...compute.progress import Report
 from ...compute.triangle import as_edges
+from ...data.errors import DataError
 from ...data.limits import FEWEST_UNITS
 from ...data.repeated.series import Series
 from ...data.sample import standardise
@@ -20,10 +21,11 @@ from ..gaussian.precision import as_correlations, partial_correlations
 from ..gaussian.sandwich import sandwich_ratios
 from .bias import OwnSlopes, lag_shares, own_slopes, slope_bias
 from .regression import Regression, edge_ratios, slope_ratios, unit_starts
-from .separation import Completion, Separation, separate
+from .separation import RAN_OFF, Completion, Separation, separate
 
 BLOCK = 4  # pairs that make a unit of the sandwich, where the persons are too few for that
 SANDWICH_CELLS = 500_000  # a small sample takes several completions
+EXPLOSIVE = 1.5  # the slopes' largest root, which is below 1 in a stable process
 MOST_LOOKS = 400  # sweeps whose partial correlations show the information that is lost
 
 
@@ -117,10 +119,15 @@ def weigh_series(series: Series, robust: bool, seed: np.random.SeedSequence, rep
     loss = fitted.var(axis=0, dtype=float) / complete
     ratios = for_units * np.mean([slope_ratios(regression, starts) for regression in regressions], axis=0)
     inflation = _inflation(ratios.T, loss)
+    np.fill_diagonal(inflation, np.maximum(np.diagonal(inflation), _inflation(np.diagonal(ratios), np.diagonal(loss))))
 
     by_person, unknown = unit_starts(series.persons[series.follows]), 1 + float(loss.mean())
     own = own_slopes(regressions, by_person, within, residual, unknown) if robust else OwnSlopes.none(nodes)
-    slopes -= slope_bias(slopes, within, own.variance, residual * unknown / pairs, lag_shares(series.follows))
+    shares = lag_shares(series.follows)
+    inflation += slope_bias(slopes, within, own.error, 0 * residual, shares) ** 2 / complete
+    slopes -= slope_bias(slopes, within, own.variance, residual * unknown / pairs, shares)
+    if abs(np.linalg.eigvals(slopes)).max() > EXPLOSIVE:
+        raise DataError(RAN_OFF)
 
     sd = np.sqrt(np.diagonal(within))
     in_sds = sd[:, None] / sd
