@@ -7,7 +7,7 @@ import numpy as np
 
 from ..compute.arrays import Booleans, Floats
 from ..compute.compiling import inner, kernel
-from ..compute.lanes import LANES, Lanes, Rows, any_lane, lane_array, least, most, rows, splat
+from ..compute.lanes import LANES, Lanes, Rows, any_lane, lane_array, least, most, precise, rows, splat
 
 MOST_PASSES = 5000
 
@@ -54,7 +54,7 @@ def _update_node(
 def _solve(r: Floats, free: Booleans, penalties: Floats, tolerance: float, work: Floats, result: Floats) -> None:
     p = len(r)
     w, b, v = rows(work[0]), rows(work[1]), rows(work[2])
-    previous = splat(1e-300)
+    previous = precise(1e-300)
     for i in range(p):
         w[i * p + i] = 1.0
         for k in range(i):

@@ -34,12 +34,12 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     after the function, and with the digest in that name any edit starts a new one.
     """
     function.__qualname__ += f"_{SOURCE_DIGEST}"
-    return njit(function, nogil=True, cache=True, error_model="numpy")
+    return njit(function, nogil=True, cache=True, error_model="numpy", _nrt=False)
 
 
 def inner(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Compiles a function that only kernels call."""
-    return njit(function, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+    return njit(function, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, _nrt=False)
 
 
 def shared(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

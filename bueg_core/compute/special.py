@@ -3,14 +3,16 @@
 import math
 
 from .compiling import inner
-from .lanes import Lanes, binary_exponent, least, most, polynomial, power_of_two, sqrt, where
+from .lanes import Lanes, binary_exponent, least, most, polynomial, power_of_two, splat, sqrt, where
 
-TINY = 1e-300  # keeps a logarithm finite
+TINY = 1e-36  # keeps a logarithm finite
 LN2 = math.log(2)
 SQRT2 = math.sqrt(2)
-ROUNDER = 1.5 * 2.0**52  # adding and subtracting it rounds to a whole number
+ROUNDER = 1.5 * 2.0**23  # adding and subtracting it rounds to a whole number
 ATANH_SERIES = tuple(2 / (2 * k + 1) for k in range(7))
-EXP_SERIES = tuple(1 / math.factorial(k) for k in range(11))
+LOWEST_POWER = -60.0  # so that its products with small weights are still normal numbers
+NEAREST_TO_ONE = 2.0**-25
+EXP_SERIES = tuple(1 / math.factorial(k) for k in range(7))
 
 # Wichura (1988), algorithm AS 241, the seven-digit version: numerators and denominators.
 CENTRE_TOP = (3.3871327179, 50.434271938, 159.29113202, 59.109374720)
@@ -27,7 +29,7 @@ ERFC_FIT = (
 
 @inner
 def log(x: Lanes) -> Lanes:
-    """For positive x, to 1e-12."""
+    """For x between TINY and its inverse, in the precision of x but at best to 1e-12."""
     exponent = binary_exponent(x * SQRT2)
     base = power_of_two(exponent)
     ratio = (x - base) / (x + base)
@@ -36,8 +38,8 @@ def log(x: Lanes) -> Lanes:
 
 @inner
 def exp(x: Lanes) -> Lanes:
-    """For x below 700, to 1e-12. It stops falling at exp(−700)."""
-    x = most(x, -700.0)
+    """For x below 88, in single precision. It stops falling at LOWEST_POWER."""
+    x = most(splat(x), LOWEST_POWER)
     exponent = (x * (1 / LN2) + ROUNDER) - ROUNDER
     return power_of_two(exponent) * polynomial(x - exponent * LN2, EXP_SERIES)
 
@@ -51,10 +53,10 @@ def normal_cdf(x: Lanes) -> Lanes:
 
 @inner
 def normal_quantile(probability: Lanes) -> Lanes:
-    """To seven digits within 6.6 standard deviations, and to three beyond."""
+    """To six digits within 6.6 standard deviations, and to three beyond."""
     offset = probability - 0.5
     near = 0.180625 - offset * offset
-    far = sqrt(-log(most(least(probability, 1.0 - probability), TINY))) - 1.6
+    far = sqrt(-log(most(least(probability, most(1.0 - probability, NEAREST_TO_ONE)), TINY))) - 1.6
     central = near >= 0.0
     top = where(
         central, offset * polynomial(near, CENTRE_TOP), where(offset < 0.0, -1.0, 1.0) * polynomial(far, TAIL_TOP)

@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import Floats
 from .compiling import shared
-from .lanes import LANES, lane_array
+from .lanes import LANES, Precision, lane_array
 
 
 @shared
@@ -48,12 +48,12 @@ class Symmetric(NamedTuple):
     diagonal: Floats
 
 
-def pack(matrices: Floats) -> Symmetric:
+def pack(matrices: Floats, precision: Precision) -> Symmetric:
     """From lanes × nodes × nodes. A stack of one matrix goes to all lanes."""
     nodes = matrices.shape[-1]
     a, b = np.triu_indices(nodes, 1)
-    edges = lane_array(edge_count(nodes), matrices[:, a, b].T)
-    return Symmetric(edges, lane_array(nodes, np.diagonal(matrices, axis1=1, axis2=2).T))
+    edges = lane_array(edge_count(nodes), matrices[:, a, b].T, precision)
+    return Symmetric(edges, lane_array(nodes, np.diagonal(matrices, axis1=1, axis2=2).T, precision))
 
 
 def unpack(packed: Symmetric) -> Floats:

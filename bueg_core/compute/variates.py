@@ -1,4 +1,4 @@
-"""Random numbers in lanes. Each lane has a stream of its own."""
+"""Random numbers in lanes, in single precision. Each lane has a stream of its own."""
 
 from collections.abc import Sequence
 
@@ -11,19 +11,19 @@ from numba.extending import intrinsic
 
 from .arrays import Floats
 from .compiling import inner
+from .lane_types import Typed, single
 from .lanes import (
-    BITS,
+    EXPONENT_BIAS,
+    FRACTION_BITS,
     LANES,
-    VECTOR,
+    SINGLE,
+    WORDS,
     Lanes,
     Rows,
-    Typed,
     any_lane,
     lane_array,
-    lanes,
     least,
     most,
-    pointer,
     splat,
     sqrt,
     where,
@@ -33,31 +33,31 @@ from .special import TINY, exp, log, normal_cdf, normal_quantile
 
 def new_streams(rng: np.random.Generator) -> Floats:
     """The state that `uniform` advances: four words a lane, kept in a lane array as raw bits."""
-    streams = lane_array(4)
-    streams.view(np.uint64)[:] = rng.bit_generator.random_raw((4, LANES))
+    streams = lane_array(4, precision=SINGLE)
+    streams.view(np.uint32)[:] = rng.integers(2**32, size=(4, LANES))
     return streams
 
 
 @intrinsic
 def uniform(_: Context, streams: types.Type) -> Typed:
-    """Strictly between 0 and 1, from Blackman and Vigna's xoshiro256+."""
+    """Strictly between 0 and 1, from Blackman and Vigna's xoshiro128+."""
 
     def generate(
         context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
     ) -> ir.Value:
-        start = builder.bitcast(values[0], BITS.as_pointer())
-        places = [builder.gep(start, [BITS.element(word)]) for word in range(4)]
-        a, b, c, d = (builder.load(place, align=8) for place in places)
+        start = builder.bitcast(values[0], WORDS.as_pointer())
+        places = [builder.gep(start, [WORDS.element(word)]) for word in range(4)]
+        a, b, c, d = (builder.load(place, align=4) for place in places)
         bits = builder.add(a, d)
         c, d = builder.xor(c, a), builder.xor(d, b)
-        rotated = builder.or_(builder.shl(d, BITS(45)), builder.lshr(d, BITS(19)))
-        following = builder.xor(a, d), builder.xor(b, c), builder.xor(c, builder.shl(b, BITS(17))), rotated
+        rotated = builder.or_(builder.shl(d, WORDS(11)), builder.lshr(d, WORDS(21)))
+        following = builder.xor(a, d), builder.xor(b, c), builder.xor(c, builder.shl(b, WORDS(9))), rotated
         for word, place in zip(following, places, strict=True):
-            builder.store(word, place, align=8)
-        one_to_two = builder.or_(builder.lshr(bits, BITS(12)), BITS(0x3FF << 52))
-        return builder.fsub(builder.bitcast(one_to_two, VECTOR), VECTOR(1 - 2.0**-53))
+            builder.store(word, place, align=4)
+        one_to_two = builder.or_(builder.lshr(bits, WORDS(32 - FRACTION_BITS)), WORDS(EXPONENT_BIAS << FRACTION_BITS))
+        return builder.fsub(builder.bitcast(one_to_two, single.stored), single.stored(1 - 2.0**-24))
 
-    return lanes(pointer), generate
+    return single(streams), generate
 
 
 @inner
@@ -107,6 +107,7 @@ def laplace_precision(rate: Lanes, value: Lanes, streams: Rows) -> Lanes:
 @inner
 def truncated_normal(lower: Lanes, upper: Lanes, streams: Rows) -> Lanes:
     """A standard normal between two bounds, drawn in the lower tail, where probabilities keep their digits."""
+    lower, upper = splat(lower), splat(upper)
     mirror = lower + upper > 0.0
     low, high = where(mirror, -upper, lower), where(mirror, -lower, upper)
     below = normal_cdf(low)

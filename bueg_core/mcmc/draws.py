@@ -7,7 +7,7 @@ import numpy as np
 
 from ..compute.arrays import Floats
 from ..compute.compiling import inner
-from ..compute.lanes import LANES, Lanes, store_narrow
+from ..compute.lanes import LANES, Lanes, rows
 
 DTYPE = np.float32
 USUAL_CAP = 58_000_000  # bytes of all draws, unless that leaves no room for ENOUGH_STORED. It keeps a saved fit small
@@ -83,7 +83,7 @@ class Draws:
 def record(draws: Floats, entry: int, sweep: int, group: int, value: Lanes) -> None:
     """Write one value of each chain in a group of eight."""
     _, sweeps, chains = draws.shape
-    store_narrow(draws, (entry * sweeps + sweep) * (chains // LANES) + group, value)
+    rows(draws)[(entry * sweeps + sweep) * (chains // LANES) + group] = value
 
 
 def stored_count(sweeps: int, thin: int) -> int:

@@ -73,5 +73,5 @@ def _copied(item: Item) -> Item:
     if isinstance(item, tuple):
         return type(item)(*map(_copied, item))
     if isinstance(item, np.ndarray) and item.ndim > 1 and item.shape[-1] == LANES:
-        return cast(Item, lane_array(item.size // LANES, item.reshape(-1, LANES)).reshape(item.shape))
+        return cast(Item, lane_array(item.size // LANES, item.reshape(-1, LANES), item.dtype.type).reshape(item.shape))
     return item

@@ -10,11 +10,11 @@ import numpy as np
 
 from ..compute.arrays import Floats
 from ..compute.compiling import inner, kernel
-from ..compute.lanes import LANES, lane_array, lane_groups, least, rows, splat, where
+from ..compute.lanes import DOUBLE, LANES, SINGLE, lane_array, lane_groups, least, rows, splat, where
 from ..compute.triangle import edge_index, row_start
 
 PATH_MEASURES = ("closeness", "betweenness")
-TIE = 1e-13  # lengths this close, relatively, differ by rounding alone
+TIE, ROUGH_TIE = 1e-13, 5e-7  # lengths this close, relatively, differ by rounding alone, in double or single precision
 BATCH_CELLS = 250_000
 
 
@@ -66,6 +66,7 @@ def _measure(weights: Floats, work: Work, ties: bool, closeness: Floats, between
     distance, count = rows(work.distance), rows(work.path_count)
     reach, ways = rows(work.reach), rows(work.ways)
     bound = rows(work.bound)
+    slack = 1 + 2 * (TIE if ties else ROUGH_TIE)
     for group in range(groups):
         for edge in range(len(weights)):
             size = abs(rows(weights)[edge * groups + group])
@@ -73,7 +74,7 @@ def _measure(weights: Floats, work: Work, ties: bool, closeness: Floats, between
             count[edge] = where(size > 0.0, 1.0, 0.0)
         _shortest_paths(work, ties)
         for edge in range(len(weights)):
-            bound[edge] = where(distance[edge] < np.inf, distance[edge] * (1 + 2 * TIE), 0.0)
+            bound[edge] = where(distance[edge] < np.inf, distance[edge] * slack, 0.0)
         for node in range(p):
             _gather(node, work)
             farness = splat(0.0)
@@ -95,15 +96,17 @@ def _measure(weights: Floats, work: Work, ties: bool, closeness: Floats, between
 def path_measures(edges: Floats, nodes: int, ties: bool = True) -> dict[str, Floats]:
     """Each of PATH_MEASURES as nodes × networks, from undirected edges × networks.
 
-    Posterior draws are continuous, so their paths never tie, and `ties=False` saves the counting.
+    Posterior draws are continuous, so their paths never tie, and `ties=False` saves the counting. It also makes do
+    with single precision, which is that of the draws.
     """
     pairs, networks = edges.shape
-    work = Work(lane_array(pairs), lane_array(pairs), lane_array(pairs), lane_array(nodes), lane_array(nodes))
+    precision = DOUBLE if ties else SINGLE
+    work = Work(*(lane_array(count, precision=precision) for count in (pairs, pairs, pairs, nodes, nodes)))
     result = np.empty((len(PATH_MEASURES), nodes, networks))
     size = max(BATCH_CELLS // pairs // LANES, 1) * LANES
     for start in range(0, networks, size):
         count = min(size, networks - start)
-        weights = np.empty((pairs, lane_groups(count) * LANES))
+        weights = np.empty((pairs, lane_groups(count) * LANES), precision)
         weights[:, :count] = edges[:, start : start + count]
         weights[:, count:] = 0.0
         padded = np.empty((len(PATH_MEASURES), nodes, weights.shape[1]))

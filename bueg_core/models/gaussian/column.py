@@ -2,7 +2,8 @@
 
 For column j: A is the inverse of K without row and column j, β is that column of K, u = Aβ, and γ = k_jj − βᵀu.
 The inverse of K is then A + wwᵀ/γ with w = u, but −1 at j. The arrays of C hold A between columns, so one pass over
-their triangle adds the last column back, takes the next one out and draws its edges.
+their triangle adds the last column back, takes the next one out and draws its edges. The pass takes four rows at a
+time, which share their reads and whose sums do not wait for each other.
 """
 
 from ...compute.compiling import inner
@@ -15,6 +16,7 @@ from ..priors.variables import Variables
 from .state import State
 
 NO_BAR = -1.0  # any squared z-score clears it
+BLOCK = 4
 
 
 @inner
@@ -33,7 +35,7 @@ def _column_weight(state: State, j: int) -> Lanes:
 
 @inner
 def _take_out(state: State, j: int, last: Lanes) -> Lanes:
-    """Read column j of the inverse, bring A's diagonal up to date, and return 1 over the column's diagonal entry."""
+    """Read column j of the inverse, bring A's diagonal and u up to date, and return 1 over its diagonal entry."""
     p = len(state.k.diagonal)
     a_edges = rows(state.c.edges)
     a_diagonal = rows(state.c.diagonal)
@@ -45,6 +47,7 @@ def _take_out(state: State, j: int, last: Lanes) -> Lanes:
         if i != j:
             column[i] = a_edges[edge_index(i, j, p)] + w[i] * w[j] * last
             a_diagonal[i] += w[i] * w[i] * last - column[i] * column[i] * pivot
+            rows(state.work.u)[i] = -column[i] * pivot
     return pivot
 
 
@@ -69,52 +72,93 @@ def _prepare(state: State, j: int, spiked: bool) -> None:
 
 
 @inner
+def _renewed(a_edges: Rows, place: int, back: Lanes, w_k: Lanes, out: Lanes, column_k: Lanes) -> Lanes:
+    """An entry of A, with the last column added `back` and this one taken `out`. Those two are its row's factors."""
+    a_edges[place] = entry = a_edges[place] + back * w_k + out * column_k
+    return entry
+
+
+@inner
+def _renew_block(state: State, first: int, last: Lanes, pivot: Lanes) -> None:
+    """Four rows of A beyond their own block, and what the changes drawn so far add to their u."""
+    w, column, u = rows(state.work.w), rows(state.work.column), rows(state.work.u)
+    a, b, c, d = first, first + 1, first + 2, first + 3
+    back = w[a] * last, w[b] * last, w[c] * last, w[d] * last
+    out = -column[a] * pivot, -column[b] * pivot, -column[c] * pivot, -column[d] * pivot
+    u_a, u_b, u_c, u_d = u[a], u[b], u[c], u[d]
+    a_edges, p = rows(state.c.edges), len(state.k.diagonal)
+    starts = row_start(a, p), row_start(b, p), row_start(c, p), row_start(d, p)
+    for k in range(p - 1, d, -1):  # the newest change comes last, so the loop need not wait for it
+        w_k, column_k, change = w[k], column[k], rows(state.work.change)[k]
+        u_a += _renewed(a_edges, starts[0] + k, back[0], w_k, out[0], column_k) * change
+        u_b += _renewed(a_edges, starts[1] + k, back[1], w_k, out[1], column_k) * change
+        u_c += _renewed(a_edges, starts[2] + k, back[2], w_k, out[2], column_k) * change
+        u_d += _renewed(a_edges, starts[3] + k, back[3], w_k, out[3], column_k) * change
+    u[a], u[b], u[c], u[d] = u_a, u_b, u_c, u_d
+
+
+@inner
+def _spread_block(state: State, first: int) -> None:
+    """Add the changes of four rows to the u of the rows beyond them."""
+    a_edges, u, change, p = rows(state.c.edges), rows(state.work.u), rows(state.work.change), len(state.k.diagonal)
+    starts = row_start(first, p), row_start(first + 1, p), row_start(first + 2, p), row_start(first + 3, p)
+    changes = change[first], change[first + 1], change[first + 2], change[first + 3]
+    for k in range(first + BLOCK, p):
+        total = u[k]
+        for row in range(BLOCK):
+            total += a_edges[starts[row] + k] * changes[row]
+        u[k] = total
+
+
+@inner
+def _draw_edge(state: State, mixture: Mixture | None, i: int, j: int, u_i: Lanes) -> Lanes:
+    """Entry i of β. Returns its change."""
+    edge, c = edge_index(i, j, len(state.k.diagonal)), _column_weight(state, j)
+    of_data = c * rows(state.c.diagonal)[i]
+    old, variance = rows(state.k.edges)[edge], rows(state.work.variance)[i]
+    pull = of_data * old - rows(state.s.edges)[edge] - c * u_i
+    if mixture is not None:
+        if i > j:  # each edge is in two columns, and a new level in one of them is enough
+            draw_level(mixture, state.prior, edge, i, j, pull, of_data, rows(state.streams))
+            variance = 1.0 / (of_data + rows(state.prior.edge_precision)[edge])
+        pull += rows(state.prior.edge_pull)[edge]
+    mean = pull * variance
+    drawn = mean + sqrt(variance) * rows(state.work.noise)[i]
+    rows(state.k.edges)[edge] = rows(state.work.beta)[i] = new = where(
+        pull * mean > rows(state.work.bar)[i], drawn, 0.0
+    )
+    return new - old
+
+
+@inner
+def _draw_block(state: State, mixture: Mixture | None, j: int, first: int, end: int, last: Lanes, pivot: Lanes) -> None:
+    """The entries of β in these rows, and the part of A that lies among them."""
+    p, a_edges, w, column = len(state.k.diagonal), rows(state.c.edges), rows(state.work.w), rows(state.work.column)
+    u, change = rows(state.work.u), rows(state.work.change)
+    for i in range(end - 1, first - 1, -1):
+        start, u_i = row_start(i, p), u[i]
+        back, out = w[i] * last, -column[i] * pivot
+        for k in range(end - 1, i, -1):
+            u_i += _renewed(a_edges, start + k, back, w[k], out, column[k]) * change[k]
+        if i != j:
+            change[i] = step = _draw_edge(state, mixture, i, j, u_i)
+            u[i] = u_i + rows(state.c.diagonal)[i] * step
+            for k in range(i + 1, end):
+                u[k] += a_edges[start + k] * step
+
+
+@inner
 def _draw_edges(state: State, mixture: Mixture | None, j: int, last: Lanes, pivot: Lanes) -> Lanes:
     """Draw β entry by entry, leave u in w, and return βᵀu."""
-    p = len(state.k.diagonal)
-    k_edges = rows(state.k.edges)
-    a_edges = rows(state.c.edges)
-    a_diagonal = rows(state.c.diagonal)
-    w = rows(state.work.w)
-    column = rows(state.work.column)
-    variance = rows(state.work.variance)
-    u = rows(state.work.u)
-    change = rows(state.work.change)
-    beta = rows(state.work.beta)
-    noise = rows(state.work.noise)
-    bar = rows(state.work.bar)
-    c = _column_weight(state, j)
-    change[j] = beta[j] = u[j] = a_diagonal[j] = 0.0
-    for i in range(p - 1, -1, -1):
-        start = row_start(i, p)
-        if i == j:
-            for k in range(i + 1, p):
-                a_edges[start + k] = 0.0
-            continue
-        back = w[i] * last
-        out = -column[i] * pivot
-        u_i = out
-        for k in range(p - 1, i, -1):  # the newest change comes last, so the loop need not wait for it
-            a = a_edges[start + k] + back * w[k] + out * column[k]
-            a_edges[start + k] = a
-            u_i += a * change[k]
-        edge = edge_index(i, j, p)
-        old = k_edges[edge]
-        pull = c * a_diagonal[i] * old - rows(state.s.edges)[edge] - c * u_i
-        if mixture is not None:
-            if i > j:  # each edge is in two columns, and a new level in one of them is enough
-                draw_level(mixture, state.prior, edge, i, j, pull, c * a_diagonal[i], rows(state.streams))
-                variance[i] = 1.0 / (c * a_diagonal[i] + rows(state.prior.edge_precision)[edge])
-            pull += rows(state.prior.edge_pull)[edge]
-        mean = pull * variance[i]
-        drawn = mean + sqrt(variance[i]) * noise[i]
-        new = where(pull * mean > bar[i], drawn, 0.0)
-        step = new - old
-        k_edges[edge] = beta[i] = new
-        change[i] = step
-        u[i] = u_i + a_diagonal[i] * step
-        for k in range(i + 1, p):
-            u[k] += a_edges[start + k] * step
+    p, w, u, beta = len(state.k.diagonal), rows(state.work.w), rows(state.work.u), rows(state.work.beta)
+    rows(state.work.change)[j] = beta[j] = u[j] = rows(state.c.diagonal)[j] = 0.0
+    for first in range((p - 1) // BLOCK * BLOCK, -1, -BLOCK):
+        end = min(first + BLOCK, p)
+        if end < p:
+            _renew_block(state, first, last, pivot)
+        _draw_block(state, mixture, j, first, end, last, pivot)
+        if end < p:
+            _spread_block(state, first)
     quadratic = splat(0.0)
     for i in range(p):
         quadratic += beta[i] * u[i]

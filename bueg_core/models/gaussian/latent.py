@@ -6,7 +6,7 @@ import numpy as np
 
 from ...compute.arrays import Floats
 from ...compute.compiling import inner
-from ...compute.lanes import Lanes, lane_array, rows, splat, sqrt
+from ...compute.lanes import Lanes, Precision, lane_array, rows, splat, sqrt
 from ...compute.triangle import edge_index, row_start
 from ...data.sample import Sample
 from .state import State
@@ -33,10 +33,10 @@ def design_of(sample: Sample) -> Floats:
     return np.empty((sample.n, 0)) if sample.design is None else np.ascontiguousarray(sample.design)
 
 
-def new_moments(count: int, nodes: int, terms: int) -> Moments:
+def new_moments(count: int, nodes: int, terms: int, precision: Precision) -> Moments:
     square, by_term = nodes * nodes, nodes * terms
     sizes = (nodes, nodes, square, nodes, nodes, nodes, square, by_term, by_term, by_term)
-    moments = Moments(count, *(lane_array(size) for size in sizes))
+    moments = Moments(count, *(lane_array(size, 0.0, precision) for size in sizes))
     np.copyto(moments.scale, 1.0)
     return moments
 

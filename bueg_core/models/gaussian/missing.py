@@ -6,7 +6,7 @@ import numpy as np
 
 from ...compute.arrays import Floats, Integers
 from ...compute.compiling import inner
-from ...compute.lanes import lane_array, rows
+from ...compute.lanes import Precision, lane_array, rows
 from ...compute.variates import normal
 from .latent import Moments, add_to_design_sums, new_moments, regress, row_intercept, update_scatter
 from .state import State
@@ -27,23 +27,23 @@ class Gaps(NamedTuple):
     moments: Moments
 
 
-def find_gaps(standardised: Floats, design: Floats) -> Gaps:
+def find_gaps(standardised: Floats, design: Floats, precision: Precision) -> Gaps:
     count, nodes = standardised.shape
     absent = np.isnan(standardised)
     known = np.where(absent, 0.0, standardised)
     incomplete = absent.any(axis=1)
     columns = np.nonzero(absent[incomplete])[1].astype(np.int32)
     return Gaps(
-        answers=np.ascontiguousarray(known[incomplete]),
+        answers=np.ascontiguousarray(known[incomplete], precision),
         design=design[incomplete],
         starts=np.concatenate([[0], np.cumsum(absent[incomplete].sum(axis=1))]),
         columns=columns,
         known_sums=known.sum(axis=0),
         known_products=(known.T @ known / 2).ravel(),
         known_with_design=(known.T @ design).ravel(),
-        imputed=lane_array(len(columns)),
-        row=lane_array(nodes),
-        moments=new_moments(count, nodes, design.shape[1]),
+        imputed=lane_array(len(columns), 0.0, precision),
+        row=lane_array(nodes, 0.0, precision),
+        moments=new_moments(count, nodes, design.shape[1], precision),
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...compute.arrays import Floats, Integers
 from ...compute.compiling import inner
-from ...compute.lanes import LANES, lane_array, most, rows, splat, sqrt
+from ...compute.lanes import LANES, SINGLE, Precision, lane_array, most, rows, splat, sqrt
 from ...compute.variates import truncated_normal
 from .latent import Moments, add_to_design_sums, explained, new_moments, regress, row_intercept, update_scatter
 from .state import State
@@ -72,16 +72,18 @@ def set_bounds(answers: Answers, scales: list[Scale]) -> None:
         answers.upper[:, node] = np.where(absent, UNBOUNDED, thresholds[scale.category + 1])
 
 
-def bound_answers(scales: list[Scale], design: Floats) -> Answers:
+def bound_answers(scales: list[Scale], design: Floats, precision: Precision) -> Answers:
     """Latent values start in the middle of their categories."""
     shape = len(scales[0].category), len(scales)
     start = np.empty(shape)
     for node, scale in enumerate(scales):
         middles = _quantiles(np.cumsum(scale.shares) - scale.shares / 2)
         start[:, node] = np.where(scale.category == MISSING, 0.0, middles[scale.category])
-    latent = lane_array(start.size, start.reshape(-1, 1))
-    moments = new_moments(*shape, design.shape[1])
-    answers = Answers(np.empty(shape), np.empty(shape), design, latent, lane_array(BLOCK), moments)
+    latent = lane_array(start.size, start.reshape(-1, 1), SINGLE)
+    moments = new_moments(*shape, design.shape[1], precision)
+    answers = Answers(
+        np.empty(shape, SINGLE), np.empty(shape, SINGLE), design, latent, lane_array(BLOCK, 0.0, precision), moments
+    )
     set_bounds(answers, scales)
     return answers
 

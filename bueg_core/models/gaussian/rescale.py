@@ -8,7 +8,7 @@ import numpy as np
 
 from ...compute.arrays import Floats
 from ...compute.compiling import inner
-from ...compute.lanes import Lanes, most, rows, splat, sqrt, where
+from ...compute.lanes import Lanes, most, precise, rows, splat, sqrt, where
 from ...compute.special import TINY, log
 from ...compute.triangle import Symmetric, edge_index, row_start
 from ...compute.variates import normal, uniform
@@ -26,7 +26,7 @@ def _invert(matrix: Symmetric, work: Floats) -> Lanes:
     edges = rows(matrix.edges)
     diagonal = rows(matrix.diagonal)
     column = rows(work)
-    log_det = splat(0.0)
+    log_det = precise(0.0)
     for j in range(p):
         log_det += where(diagonal[j] > 0.0, log(most(diagonal[j], TINY)), -np.inf)
         pivot = 1.0 / diagonal[j]

@@ -22,7 +22,7 @@ from .latent import design_of
 from .missing import Gaps, find_gaps
 from .ordinal import Answers, Scale, bound_answers
 from .precision import ridge_precision
-from .state import State, dispersed_state, refresh
+from .state import State, dispersed_state, refresh, safe_precision
 
 EDGE_DRAW_WORK = 25  # drawing a random number costs about this many multiply-adds
 CELL_DRAW_WORK = 50
@@ -100,11 +100,12 @@ class GaussianSampler:
         if recipe.update == Update.ADAPTIVE:
             mixture = new_mixture(self.correlations, ridge_precision(self.correlations, sample.n))
             shrinkage = recipe.fixed or START_RATE
-        state = dispersed_state(sample.correlations, self.weight, shrinkage, rng)
+        precision = safe_precision(self.correlations, self.weight)
+        state = dispersed_state(sample.correlations, self.weight, shrinkage, rng, precision)
         if self.scales is not None:
-            return Chains(state, gaps=None, answers=bound_answers(self.scales, design_of(sample)), mixture=mixture)
-        gaps = find_gaps(sample.standardised(), design_of(sample)) if sample.missing_cells else None
-        return Chains(state, gaps=gaps, answers=None, mixture=mixture)
+            return Chains(state, None, bound_answers(self.scales, design_of(sample), precision), mixture)
+        gaps = find_gaps(sample.standardised(), design_of(sample), precision) if sample.missing_cells else None
+        return Chains(state, gaps, None, mixture)
 
     def advance(self, chains: Chains, stretch: Stretch, draws: Draws) -> None:
         arrays = draws.stored | draws.monitors

@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compute.arrays import Floats
-from ...compute.lanes import LANES, lane_array
+from ...compute.lanes import DOUBLE, LANES, SINGLE, Precision, lane_array
 from ...compute.triangle import Symmetric, edge_count, pack, unpack
 from ...compute.variates import new_streams
 from ..priors.variables import Variables, new_variables
 
 START_RIDGE = 0.1
 SPARE_START_ROWS = 10
+MOST_INFLATION = 50  # of an item's variance over what the others leave of it
+MOST_GAIN = 500_000  # times 1e-7, the error of a log likelihood
 
 
 class Work(NamedTuple):
@@ -34,7 +36,7 @@ class State(NamedTuple):
     k: Symmetric  # the precision
     c: Symmetric  # its inverse
     s: Symmetric  # the scatter
-    log_det: Floats  # of K
+    log_det: Floats  # of K, always in double precision
     prior: Variables
     streams: Floats
     work: Work
@@ -43,14 +45,26 @@ class State(NamedTuple):
 def refresh(state: State) -> None:
     """Recompute C and log det K from K, so that rounding errors do not add up."""
     precision = unpack(state.k)
-    inverse = pack(np.linalg.inv(precision))
+    inverse = pack(np.linalg.inv(precision), DOUBLE)
     state.c.edges[:] = inverse.edges
     state.c.diagonal[:] = inverse.diagonal
     state.log_det[:] = np.linalg.slogdet(precision)[1]
 
 
-def _blank(nodes: int) -> Symmetric:
-    return Symmetric(lane_array(edge_count(nodes)), lane_array(nodes))
+def _blank(nodes: int, precision: Precision) -> Symmetric:
+    return Symmetric(lane_array(edge_count(nodes), 0.0, precision), lane_array(nodes, 0.0, precision))
+
+
+def safe_precision(correlations: Floats, weight: float) -> Precision:
+    """Single precision takes half the time or less. It is safe while its errors are far below the sampler's own noise.
+
+    They grow with how well the items determine each other, and the likelihood multiplies them by its weight.
+    """
+    nodes = len(correlations)
+    ridge = 0 if weight > nodes + SPARE_START_ROWS else START_RIDGE
+    values, vectors = np.linalg.eigh(correlations)
+    inflation = (np.square(vectors) / (values + ridge).clip(1e-9)).sum(axis=1).max()
+    return SINGLE if inflation < MOST_INFLATION and weight * inflation * np.sqrt(nodes) < MOST_GAIN else DOUBLE
 
 
 def _simulated_precisions(correlations: Floats, rng: np.random.Generator) -> Floats:
@@ -63,19 +77,21 @@ def _simulated_precisions(correlations: Floats, rng: np.random.Generator) -> Flo
     return np.linalg.inv(simulated @ simulated.transpose(0, 2, 1) / size)
 
 
-def dispersed_state(correlations: Floats, weight: float, shrinkage: float, rng: np.random.Generator) -> State:
+def dispersed_state(
+    correlations: Floats, weight: float, shrinkage: float, rng: np.random.Generator, precision: Precision = DOUBLE
+) -> State:
     """Chains that start far apart, each at the network of a small simulated sample. S is `weight` × `correlations`."""
     nodes = len(correlations)
     streams = new_streams(rng)
-    vectors = {name: lane_array(nodes) for name in Work._fields if name != "trial"}
+    vectors = {name: lane_array(nodes, 0.0, precision) for name in Work._fields if name != "trial"}
     state = State(
-        k=pack(_simulated_precisions(correlations, rng)),
-        c=_blank(nodes),
-        s=pack(weight * correlations[None]),
+        k=pack(_simulated_precisions(correlations, rng), precision),
+        c=_blank(nodes, precision),
+        s=pack(weight * correlations[None], precision),
         log_det=lane_array(1),
-        prior=new_variables(edge_count(nodes), shrinkage),
+        prior=new_variables(edge_count(nodes), shrinkage, precision),
         streams=streams,
-        work=Work(**vectors, trial=_blank(nodes)),
+        work=Work(**vectors, trial=_blank(nodes, precision)),
     )
     refresh(state)
     return state

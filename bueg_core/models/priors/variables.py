@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ...compute.arrays import Floats
-from ...compute.lanes import lane_array
+from ...compute.lanes import Precision, lane_array
 
 
 class Update(IntEnum):
@@ -41,13 +41,13 @@ class Variables(NamedTuple):
     auxiliary: Floats  # free for the prior
 
 
-def new_variables(edges: int, shrinkage: float) -> Variables:
+def new_variables(edges: int, shrinkage: float, precision: Precision) -> Variables:
     return Variables(
-        edge_precision=lane_array(edges),
-        edge_pull=lane_array(edges),
-        edge_auxiliary=lane_array(edges, 1.0),
-        shrinkage=lane_array(1, shrinkage),
-        diagonal_rate=lane_array(1),
-        spike_odds=lane_array(1),
-        auxiliary=lane_array(1, 1.0),
+        edge_precision=lane_array(edges, 0.0, precision),
+        edge_pull=lane_array(edges, 0.0, precision),
+        edge_auxiliary=lane_array(edges, 1.0, precision),
+        shrinkage=lane_array(1, shrinkage, precision),
+        diagonal_rate=lane_array(1, 0.0, precision),
+        spike_odds=lane_array(1, 0.0, precision),
+        auxiliary=lane_array(1, 1.0, precision),
     )

@@ -6,13 +6,14 @@ beside them would bias them.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ...compute.arrays import Floats
 from ...compute.compiling import inner, kernel
-from ...compute.lanes import LANES, lane_array, rows, splat, sqrt, where
+from ...compute.lanes import LANES, SINGLE, lane_array, rows, splat, sqrt, where
 from ...compute.triangle import Symmetric
 from ...compute.variates import new_streams, normal
 from ...mcmc.draws import Draws, Quantities, record
@@ -163,13 +164,14 @@ class SlopeSampler:
         nodes, evidence = self.nodes, self.evidence
         misses = START_SPREAD * rng.standard_normal((nodes, nodes, LANES))
         arrows = (evidence.slopes[..., None] + evidence.errors[..., None] * misses)[~np.eye(nodes, dtype=bool)]
+        lanes = partial(lane_array, precision=SINGLE)
         return Chains(
-            arrows=Symmetric(lane_array(len(arrows), arrows * self.unit), lane_array(0)),
-            prior=new_variables(len(arrows), START_RATE),
+            arrows=Symmetric(lanes(len(arrows), arrows * self.unit), lanes(0)),
+            prior=new_variables(len(arrows), START_RATE, SINGLE),
             streams=new_streams(rng),
-            misses=lane_array(nodes * nodes, misses.reshape(-1, LANES)),
-            weighted=lane_array(nodes),
-            arriving=lane_array(nodes),
+            misses=lanes(nodes * nodes, misses.reshape(-1, LANES)),
+            weighted=lanes(nodes),
+            arriving=lanes(nodes),
         )
 
     def advance(self, chains: Chains, stretch: Stretch, draws: Draws) -> None:
@@ -179,7 +181,13 @@ class SlopeSampler:
         of_earlier = np.linalg.inv(as_correlations(np.linalg.inv(evidence.earlier)))
         arrays = evidence.slopes, evidence.errors, of_earlier, np.linalg.inv(evidence.residual)
         records = Records(draws.stored["edges"], **draws.monitors)
-        advance(chains, Likelihood._make([*map(np.ascontiguousarray, arrays), self.unit]), recipe, stretch, records)
+        advance(
+            chains,
+            Likelihood._make([*(np.ascontiguousarray(array, SINGLE) for array in arrays), self.unit]),
+            recipe,
+            stretch,
+            records,
+        )
 
     def refresh(self, chains: Chains) -> None:
         """No rounding error outlives a row of slopes."""

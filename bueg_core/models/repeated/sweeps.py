@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...compute.arrays import Floats
 from ...compute.compiling import inner, kernel
-from ...compute.lanes import rows, splat
+from ...compute.lanes import rows
 from ...compute.squares import cholesky, pack_into, row_times, solve_lower, solve_upper, spread_out
 from ...compute.variates import normal
 from ...mcmc.draws import record
@@ -88,7 +88,7 @@ def _draw_precisions(chains: Chains) -> None:
         (chains.between, work.between, chains.between_prior),
     ):
         for cell in range(p * p):
-            rows(work.square)[cell] = rows(scatter)[cell] + splat(prior[cell])
+            rows(work.square)[cell] = rows(scatter)[cell] + prior[cell]
         pack_into(rows(work.square), state.s)
     for state, weight in (
         (chains.innovations, chains.persons.pair_count - p - 1.0),

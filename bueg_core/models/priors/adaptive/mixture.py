@@ -5,13 +5,14 @@ At level 0 an edge is small: exactly 0, or normal around 0 with a spread that λ
 """
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ....compute.arrays import Floats
 from ....compute.compiling import inner
-from ....compute.lanes import Lanes, Rows, lane_array, most, rows, splat, sqrt, where
+from ....compute.lanes import SINGLE, Lanes, Rows, lane_array, most, rows, splat, sqrt, where
 from ....compute.special import exp
 from ....compute.triangle import as_edges, edge_count
 from ....compute.variates import uniform
@@ -59,18 +60,19 @@ def new_mixture(correlations: Floats, precision: Floats) -> Mixture:
     labels = cluster_items(correlations, clusters)
     keys = np.where(loadings(correlations, labels).sum(axis=1) < 0, -1.0, 1.0)
     scale = np.sqrt(np.diagonal(precision))
+    lanes = partial(lane_array, precision=SINGLE)
     return Mixture(
-        unit=-as_edges(np.outer(scale, scale)),
-        level=lane_array(edge_count(nodes)),
-        cluster=lane_array(nodes, labels[:, None].astype(float)),
-        key=lane_array(nodes, keys[:, None]),
-        within=lane_array(LEVELS, np.c_[list(WITHIN_COUNTS)] / sum(WITHIN_COUNTS)),
-        between=lane_array(LEVELS, np.c_[list(BETWEEN_COUNTS)] / sum(BETWEEN_COUNTS)),
-        odds=lane_array(LEVELS),
-        shrink=lane_array(LEVELS),
-        within_count=lane_array(LEVELS),
-        between_count=lane_array(LEVELS),
-        scores=lane_array(2 * clusters),
+        unit=-as_edges(np.outer(scale, scale)).astype(SINGLE),
+        level=lanes(edge_count(nodes)),
+        cluster=lanes(nodes, labels[:, None].astype(float)),
+        key=lanes(nodes, keys[:, None]),
+        within=lanes(LEVELS, np.c_[list(WITHIN_COUNTS)] / sum(WITHIN_COUNTS)),
+        between=lanes(LEVELS, np.c_[list(BETWEEN_COUNTS)] / sum(BETWEEN_COUNTS)),
+        odds=lanes(LEVELS),
+        shrink=lanes(LEVELS),
+        within_count=lanes(LEVELS),
+        between_count=lanes(LEVELS),
+        scores=lanes(2 * clusters),
     )
 
 
@@ -99,9 +101,9 @@ def draw_level(
     Given the rest of K, the likelihood of that entry is normal with this `precision` and the mean `pull / precision`.
     """
     unit = mixture.unit[edge]
-    observed = pull / (precision * unit)
-    precision = precision * (unit * unit)
-    small_sd = SMALL_SD / small_rate(variables)
+    observed = splat(pull) * (1.0 / (splat(precision) * unit))
+    precision = splat(precision) * (unit * unit)
+    small_sd = SMALL_SD / splat(small_rate(variables))
     together = equal(rows(mixture.cluster)[i], rows(mixture.cluster)[j])
     keys_agree = equal(rows(mixture.key)[i], rows(mixture.key)[j])
     odds = rows(mixture.odds)
