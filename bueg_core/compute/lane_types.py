@@ -2,10 +2,13 @@
 
 Lanes have single or double precision. An operation has the higher of its operands', and a scalar takes theirs. So a
 kernel runs in the precision of its arrays, and a sum that starts in single precision turns double if its terms are.
+
+Wide lanes are four rows of single precision at once. A long formula runs twice as fast on them, since the processor need
+not wait for each of its steps. They mix with scalars only.
 """
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from llvmlite import ir
@@ -18,7 +21,7 @@ from numba.core.typing import Context, Signature
 from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
 
 LANES = 8
-FLAGS = ir.VectorType(ir.IntType(1), LANES)
+WIDE = 4
 
 Emit: TypeAlias = Callable[..., ir.Value | None]
 Typed: TypeAlias = tuple[Signature, Emit]  # what an intrinsic returns
@@ -30,10 +33,17 @@ class Primitive(types.Type):
         self.stored = stored
 
 
+class MaskType(Primitive):
+    def __init__(self, count: int) -> None:
+        super().__init__(f"LaneMask({count})", ir.VectorType(ir.IntType(1), count))
+
+
 class LaneType(Primitive):
-    def __init__(self, number: types.Float, element: ir.Type) -> None:
-        super().__init__(f"Lanes({number})", ir.VectorType(element, LANES))
+    def __init__(self, number: types.Float, element: ir.Type, count: int = LANES) -> None:
+        super().__init__(f"Lanes({number}, {count})", ir.VectorType(element, count))
         self.number = number
+        self.mask = MaskType(count)
+        self.words = ir.VectorType(ir.IntType(32), count)
 
     def can_convert_to(self, typingctx: Context, other: types.Type) -> Conversion | None:
         return Conversion.promote if (self, other) == (single, double) else None
@@ -41,15 +51,15 @@ class LaneType(Primitive):
 
 class RowsType(Primitive):
     def __init__(self, lanes: LaneType) -> None:
-        super().__init__(f"Rows({lanes.number})", lanes.stored.as_pointer())
+        super().__init__(f"Rows({lanes})", lanes.stored.as_pointer())
         self.lanes = lanes
 
 
 single, double = LaneType(types.float32, ir.FloatType()), LaneType(types.float64, ir.DoubleType())
-mask = Primitive("LaneMask", FLAGS)
+wide = LaneType(types.float32, ir.FloatType(), WIDE * LANES)
 
 
-@register_model(Primitive)
+@register_model(MaskType)
 @register_model(LaneType)
 @register_model(RowsType)
 class _Model(models.PrimitiveModel):
@@ -57,8 +67,12 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, kind, kind.stored)
 
 
-def highest(kinds: Iterable[types.Type]) -> LaneType:
-    return double if double in kinds else single
+def highest(kinds: Sequence[types.Type]) -> LaneType:
+    return wide if wide in kinds or wide.mask in kinds else double if double in kinds else single
+
+
+def narrowed(kind: types.Type) -> LaneType:
+    return wide if kind == wide else single
 
 
 @lower_cast(LaneType, LaneType)
@@ -66,13 +80,13 @@ def as_lanes(
     context: BaseContext, builder: ir.IRBuilder, kind: types.Type, wanted: LaneType, value: ir.Value
 ) -> ir.Value:
     """A scalar goes to all lanes, and a mask stays one."""
-    if kind in (wanted, mask):
+    if kind == wanted or isinstance(kind, MaskType):
         return value
     if isinstance(kind, LaneType):
         return (builder.fpext if wanted == double else builder.fptrunc)(value, wanted.stored)
     number = context.cast(builder, value, kind, wanted.number)
     first = builder.insert_element(wanted.stored(ir.Undefined), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    return builder.shuffle_vector(first, first, wanted.words(None))
 
 
 def elementwise(emit: Emit, precision: LaneType | None = None) -> Emit:
@@ -90,18 +104,19 @@ def elementwise(emit: Emit, precision: LaneType | None = None) -> Emit:
 def llvm_function(name: str) -> Emit:
     def emit(builder: ir.IRBuilder, *values: ir.Value) -> ir.Value:
         vector = values[0].type
-        whole_name = f"llvm.{name}.v{LANES}{vector.element.intrinsic_name}"
+        whole_name = f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}"
         kind = ir.FunctionType(vector, [vector] * len(values))
         return builder.call(cgutils.get_or_insert_function(builder.module, kind, whole_name), values)
 
     return emit
 
 
-def _binary(operation: Callable[..., object], emit: Emit, result: types.Type | None = None) -> None:
+def _binary(operation: Callable[..., object], emit: Emit, compares: bool = False) -> None:
     def typer(left: types.Type, right: types.Type) -> types.Type | None:
         fitting = all(isinstance(side, LaneType | types.Number) for side in (left, right))
         has_lanes = isinstance(left, LaneType) or isinstance(right, LaneType)
-        return (result or highest((left, right))) if fitting and has_lanes else None
+        result = highest((left, right))
+        return (result.mask if compares else result) if fitting and has_lanes else None
 
     type_callable(operation)(lambda _: typer)
     for sides in ((LaneType, LaneType), (LaneType, types.Number), (types.Number, LaneType)):
@@ -116,9 +131,11 @@ def _define_operators() -> None:
                 lambda builder, x, y, op=instruction: getattr(builder, op)(x, y, flags=("contract",)),
             )
     for name, symbol in (("lt", "<"), ("le", "<="), ("gt", ">"), ("ge", ">=")):
-        _binary(getattr(operator, name), lambda builder, x, y, op=symbol: builder.fcmp_ordered(op, x, y), mask)
-    type_callable(operator.and_)(lambda _: lambda left, right: mask if left == right == mask else None)
-    lower_builtin(operator.and_, Primitive, Primitive)(elementwise(lambda builder, x, y: builder.and_(x, y)))
+        _binary(getattr(operator, name), lambda builder, x, y, op=symbol: builder.fcmp_ordered(op, x, y), True)
+    type_callable(operator.and_)(
+        lambda _: lambda left, right: left if isinstance(left, MaskType) and left == right else None
+    )
+    lower_builtin(operator.and_, MaskType, MaskType)(elementwise(lambda builder, x, y: builder.and_(x, y)))
     for operation, emit in ((operator.neg, lambda builder, x: builder.fneg(x)), (abs, llvm_function("fabs"))):
         type_callable(operation)(lambda _: lambda value: value if isinstance(value, LaneType) else None)
         lower_builtin(operation, LaneType)(elementwise(emit))

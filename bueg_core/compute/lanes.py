@@ -18,7 +18,8 @@ from numba.extending import intrinsic
 
 from .arrays import Floats
 from .lane_types import LANES as LANES
-from .lane_types import RowsType, Typed, as_lanes, double, elementwise, highest, llvm_function, mask, single
+from .lane_types import WIDE as WIDE
+from .lane_types import RowsType, Typed, as_lanes, double, elementwise, highest, llvm_function, narrowed, single, wide
 
 # These exist in compiled code alone.
 Lanes: TypeAlias = Any
@@ -43,11 +44,7 @@ def lane_groups(count: int) -> int:
     return math.ceil(count / LANES)
 
 
-@intrinsic
-def rows(_: Context, array: types.Array) -> Typed:
-    """A lane array as something to index by row, without bounds checks."""
-    kind = RowsType({types.float32: single, types.float64: double}[array.dtype])
-
+def _as_rows(array: types.Array, kind: RowsType) -> Typed:
     def generate(
         context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
     ) -> ir.Value:
@@ -57,9 +54,21 @@ def rows(_: Context, array: types.Array) -> Typed:
 
 
 @intrinsic
+def rows(_: Context, array: types.Array) -> Typed:
+    """A lane array as something to index by row, without bounds checks."""
+    return _as_rows(array, RowsType({types.float32: single, types.float64: double}[array.dtype]))
+
+
+@intrinsic
+def wide_rows(_: Context, array: types.Array) -> Typed:
+    """One of single precision as something to index by WIDE rows at a time."""
+    return _as_rows(array, RowsType({types.float32: wide}[array.dtype]))
+
+
+@intrinsic
 def splat(_: Context, value: types.Type) -> Typed:
     """A number or lanes, as lanes of single precision."""
-    return single(value), elementwise(lambda builder, lanes: lanes, single)
+    return narrowed(value)(value), elementwise(lambda builder, lanes: lanes, narrowed(value))
 
 
 @intrinsic
@@ -75,7 +84,9 @@ def sqrt(_: Context, value: types.Type) -> Typed:
 
 @intrinsic
 def where(_: Context, condition: types.Type, yes: types.Type, no: types.Type) -> Typed:
-    return highest((yes, no))(mask, yes, no), elementwise(lambda builder, *values: builder.select(*values))
+    return highest((condition, yes, no))(condition, yes, no), elementwise(
+        lambda builder, *values: builder.select(*values)
+    )
 
 
 @intrinsic
@@ -95,7 +106,9 @@ def most(_: Context, x: types.Type, y: types.Type) -> Typed:
 @intrinsic
 def any_lane(_: Context, condition: types.Type) -> Typed:
     byte = ir.IntType(LANES)
-    return types.boolean(mask), elementwise(lambda b, flags: b.icmp_unsigned("!=", b.bitcast(flags, byte), byte(0)))
+    return types.boolean(single.mask), elementwise(
+        lambda b, flags: b.icmp_unsigned("!=", b.bitcast(flags, byte), byte(0))
+    )
 
 
 @intrinsic
@@ -115,27 +128,28 @@ def polynomial(_: Context, x: types.Type, coefficients: types.UniTuple) -> Typed
     return x(x, coefficients), generate
 
 
-WORDS = ir.VectorType(ir.IntType(32), LANES)
 FRACTION_BITS, EXPONENT_BIAS = 23, 127  # of single precision
 
 
 @intrinsic
 def binary_exponent(_: Context, value: types.Type) -> Typed:
     """floor(log2(value)) of a positive number within single precision's range."""
+    kind = narrowed(value)
 
     def emit(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
-        field = builder.lshr(builder.bitcast(x, WORDS), WORDS(FRACTION_BITS))
-        return builder.sitofp(builder.sub(field, WORDS(EXPONENT_BIAS)), single.stored)
+        field = builder.lshr(builder.bitcast(x, kind.words), kind.words(FRACTION_BITS))
+        return builder.sitofp(builder.sub(field, kind.words(EXPONENT_BIAS)), kind.stored)
 
-    return single(value), elementwise(emit, single)
+    return kind(value), elementwise(emit, kind)
 
 
 @intrinsic
 def power_of_two(_: Context, exponent: types.Type) -> Typed:
     """2 to a whole power between −126 and 127."""
+    kind = narrowed(exponent)
 
     def emit(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
-        field = builder.bitcast(builder.fadd(x, single.stored(2.0**FRACTION_BITS + EXPONENT_BIAS)), WORDS)
-        return builder.bitcast(builder.shl(field, WORDS(FRACTION_BITS)), single.stored)
+        field = builder.bitcast(builder.fadd(x, kind.stored(2.0**FRACTION_BITS + EXPONENT_BIAS)), kind.words)
+        return builder.bitcast(builder.shl(field, kind.words(FRACTION_BITS)), kind.stored)
 
-    return single(exponent), elementwise(emit, single)
+    return kind(exponent), elementwise(emit, kind)

@@ -1,23 +1,22 @@
 """Random numbers in lanes, in single precision. Each lane has a stream of its own."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from llvmlite import ir
-from numba import types
 from numba.core.base import BaseContext
 from numba.core.typing import Context, Signature
 from numba.extending import intrinsic
 
 from .arrays import Floats
 from .compiling import inner
-from .lane_types import Typed, single
+from .lane_types import RowsType, Typed
 from .lanes import (
     EXPONENT_BIAS,
     FRACTION_BITS,
-    LANES,
     SINGLE,
-    WORDS,
+    WIDE,
     Lanes,
     Rows,
     any_lane,
@@ -27,42 +26,58 @@ from .lanes import (
     splat,
     sqrt,
     where,
+    wide_rows,
 )
 from .special import TINY, exp, log, normal_cdf, normal_quantile
 
 
 def new_streams(rng: np.random.Generator) -> Floats:
-    """The state that `uniform` advances: four words a lane, kept in a lane array as raw bits."""
-    streams = lane_array(4, precision=SINGLE)
-    streams.view(np.uint32)[:] = rng.integers(2**32, size=(4, LANES))
+    """The state that `uniform` advances: four words a lane, kept in a lane array as raw bits.
+
+    Its `rows` and its `wide_rows` overlap, so a kernel that needs both has two of these.
+    """
+    streams = lane_array(4 * WIDE, precision=SINGLE)
+    streams.view(np.uint32)[:] = rng.integers(2**32, size=streams.shape)
     return streams
 
 
+def wide_array(count: int) -> Floats:
+    """A lane array for `wide_rows`, with at least so many rows."""
+    return lane_array(math.ceil(count / WIDE) * WIDE, precision=SINGLE)
+
+
 @intrinsic
-def uniform(_: Context, streams: types.Type) -> Typed:
+def uniform(_: Context, streams: RowsType) -> Typed:
     """Strictly between 0 and 1, from Blackman and Vigna's xoshiro128+."""
+    kind, words = streams.lanes, streams.lanes.words
 
     def generate(
         context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
     ) -> ir.Value:
-        start = builder.bitcast(values[0], WORDS.as_pointer())
-        places = [builder.gep(start, [WORDS.element(word)]) for word in range(4)]
+        start = builder.bitcast(values[0], words.as_pointer())
+        places = [builder.gep(start, [words.element(word)]) for word in range(4)]
         a, b, c, d = (builder.load(place, align=4) for place in places)
         bits = builder.add(a, d)
         c, d = builder.xor(c, a), builder.xor(d, b)
-        rotated = builder.or_(builder.shl(d, WORDS(11)), builder.lshr(d, WORDS(21)))
-        following = builder.xor(a, d), builder.xor(b, c), builder.xor(c, builder.shl(b, WORDS(9))), rotated
+        rotated = builder.or_(builder.shl(d, words(11)), builder.lshr(d, words(21)))
+        following = builder.xor(a, d), builder.xor(b, c), builder.xor(c, builder.shl(b, words(9))), rotated
         for word, place in zip(following, places, strict=True):
             builder.store(word, place, align=4)
-        one_to_two = builder.or_(builder.lshr(bits, WORDS(32 - FRACTION_BITS)), WORDS(EXPONENT_BIAS << FRACTION_BITS))
-        return builder.fsub(builder.bitcast(one_to_two, single.stored), single.stored(1 - 2.0**-24))
+        one_to_two = builder.or_(builder.lshr(bits, words(32 - FRACTION_BITS)), words(EXPONENT_BIAS << FRACTION_BITS))
+        return builder.fsub(builder.bitcast(one_to_two, kind.stored), kind.stored(1 - 2.0**-24))
 
-    return single(streams), generate
+    return kind(streams), generate
 
 
 @inner
 def normal(streams: Rows) -> Lanes:
     return normal_quantile(uniform(streams))
+
+
+@inner
+def fill_with_normals(array: Floats, wide_streams: Floats) -> None:
+    for place in range(len(array) // WIDE):
+        wide_rows(array)[place] = normal(wide_rows(wide_streams))
 
 
 @inner
@@ -107,7 +122,6 @@ def laplace_precision(rate: Lanes, value: Lanes, streams: Rows) -> Lanes:
 @inner
 def truncated_normal(lower: Lanes, upper: Lanes, streams: Rows) -> Lanes:
     """A standard normal between two bounds, drawn in the lower tail, where probabilities keep their digits."""
-    lower, upper = splat(lower), splat(upper)
     mirror = lower + upper > 0.0
     low, high = where(mirror, -upper, lower), where(mirror, -lower, upper)
     below = normal_cdf(low)

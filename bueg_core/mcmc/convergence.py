@@ -3,6 +3,7 @@
 arviz-stats gives the same numbers, but takes two seconds to import, and every run checks its own convergence.
 """
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from statistics import NormalDist
@@ -11,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compute.arrays import Floats, Integers
-from ..compute.compiling import kernel
+from ..compute.compiling import kernel, summing_kernel
+from ..compute.sorting import order_of
 from ..compute.workers import parallel_map
 from .draws import Draws, Quantities
 
@@ -19,6 +21,7 @@ R_HAT_LIMIT = 1.01
 ESS_FLOOR = 400
 FEWEST_SWEEPS = 8
 STILL = 1e-20  # a smaller variance is that of a value that never moves
+MOST_LAGS = 10_000
 TAILS = (0.05, 0.95)
 
 
@@ -73,7 +76,7 @@ def _scored(values: Floats, order: Integers) -> Floats:
 def _rank_normalised(chains: Floats) -> tuple[Floats, Floats]:
     """The scores of the draws, and of their distances from the median. One sort serves both."""
     values = chains.ravel()
-    order = values.argsort()
+    order = order_of(values)
     half = len(values) // 2  # split chains come in pairs, so the count is even
     distances = abs(values - values[order[half - 1 : half + 1]].mean())
     outwards = np.empty_like(order)
@@ -87,37 +90,54 @@ def _split(trace: Floats) -> Floats:
     return np.concatenate([trace[:half].T, trace[-half:].T]).astype(float, order="C")
 
 
-def _spread(chains: Floats) -> tuple[Floats, float, float]:
-    """The centred chains, the variance within chains, and the estimate of the whole variance."""
-    means = chains.mean(axis=1, keepdims=True)
-    centred = chains - means
-    squares = float(np.einsum("ij,ij->", centred, centred)) / chains.size
-    length = chains.shape[1]
-    return centred, squares * length / (length - 1), squares + float(means.var(ddof=1))
+@summing_kernel
+def _centre(chains: Floats) -> tuple[float, float]:
+    """In place. Returns the variance within chains, and the estimate of the whole variance."""
+    count, length = chains.shape
+    squares = of_means = of_squared_means = 0.0
+    for chain in range(count):
+        mean = 0.0
+        for sweep in range(length):
+            mean += chains[chain, sweep] / length
+        for sweep in range(length):
+            chains[chain, sweep] -= mean
+            squares += chains[chain, sweep] ** 2 / chains.size
+        of_means += mean
+        of_squared_means += mean * mean
+    between = max(of_squared_means - of_means * of_means / count, 0.0) / (count - 1)
+    return squares * length / (length - 1), squares + between
 
 
-def _r_hat(chains: Floats) -> float:
-    _, within, whole = _spread(chains)
+@summing_kernel
+def _autocorrelation_time(centred: Floats, within: float, whole: float) -> float:
+    """Geyer's initial monotone sequence. It mostly ends within a few lags, which makes this quicker than an FFT."""
+    count, length = centred.shape
+    time, smallest = -1.0, np.inf
+    for lag in range(0, min(length - 3, MOST_LAGS), 2):
+        even = odd = 0.0
+        for chain in range(count):
+            own, later, next_later = centred[chain], centred[chain, lag:], centred[chain, lag + 1 :]
+            for sweep in range(len(next_later)):
+                even += own[sweep] * later[sweep]
+                odd += own[sweep] * next_later[sweep]
+            even += own[len(next_later)] * own[-1]
+        first = 1 - (within - even / centred.size) / whole if lag else 1.0
+        smallest = min(smallest, first + 1 - (within - odd / centred.size) / whole)
+        if smallest <= 0:
+            return time + max(first, 0.0)
+        time += 2 * smallest
+    return time
+
+
+def _r_hat(within: float, whole: float) -> float:
     if within > STILL:
         return (whole / within) ** 0.5
     return np.inf if whole > STILL else np.nan
 
 
-def _effective_size(chains: Floats) -> float:
-    """Geyer's initial monotone sequence."""
-    centred, within, whole = _spread(chains)
-    if whole < STILL:
-        return float(chains.size)
-    length = chains.shape[1]
-    padded = 1 << (2 * length - 1).bit_length()
-    spectrum = np.fft.rfft(centred.astype(np.float32), padded)
-    covariances = np.fft.irfft((spectrum.real**2 + spectrum.imag**2).sum(axis=0), padded)[: length - 2] / chains.size
-    correlations = 1 - (within - covariances.astype(float)) / whole
-    correlations[0] = 1
-    pairs = np.minimum.accumulate(correlations[:-1:2] + correlations[1::2])
-    count = int(np.count_nonzero(pairs > 0))
-    time = 2 * pairs[:count].sum() - 1 + (max(correlations[2 * count], 0) if count < len(pairs) else 0)
-    return float(chains.size / max(time, 1 / np.log10(chains.size)))
+def _effective_size(centred: Floats, within: float, whole: float) -> float:
+    time = _autocorrelation_time(centred, within, whole) if whole > STILL else 1.0
+    return centred.size / max(time, 1 / math.log10(centred.size))
 
 
 def bulk_diagnostics(trace: Floats) -> Diagnosis:
@@ -125,7 +145,8 @@ def bulk_diagnostics(trace: Floats) -> Diagnosis:
     if len(trace) < FEWEST_SWEEPS:
         return Diagnosis(np.nan, np.nan)
     bulk, folded = _rank_normalised(_split(trace))
-    return Diagnosis(float(np.fmax(_r_hat(bulk), _r_hat(folded))), _effective_size(bulk))
+    spread = _centre(bulk)
+    return Diagnosis(float(np.fmax(_r_hat(*spread), _r_hat(*_centre(folded)))), _effective_size(bulk, *spread))
 
 
 def tail_size(trace: Floats) -> float:
@@ -133,7 +154,8 @@ def tail_size(trace: Floats) -> float:
     if len(trace) < FEWEST_SWEEPS:
         return np.nan
     chains = _split(trace)
-    return min(_effective_size((chains <= point).astype(float)) for point in np.quantile(trace, TAILS))
+    indicators = [(chains <= point).astype(float) for point in np.quantile(trace, TAILS)]
+    return min(_effective_size(below, *_centre(below)) for below in indicators)
 
 
 def judge(draws: Draws, quantities: Quantities, burn_in: int, workers: int | None) -> Iterator[Diagnosis]:
@@ -142,5 +164,6 @@ def judge(draws: Draws, quantities: Quantities, burn_in: int, workers: int | Non
     return parallel_map(bulk_diagnostics, traces, workers)
 
 
-def all_converged(draws: Draws, quantities: Quantities, burn_in: int, workers: int | None) -> bool:
-    return all(diagnosis.converged for diagnosis in judge(draws, quantities, burn_in, workers))
+def worst_of(draws: Draws, quantities: Quantities, burn_in: int, workers: int | None) -> Diagnosis:
+    r_hats, sizes = zip(*judge(draws, quantities, burn_in, workers), strict=True)
+    return Diagnosis(float(np.fmax.reduce(r_hats)), float(np.min(sizes)))

@@ -5,10 +5,12 @@ from collections import deque
 from concurrent.futures import Future
 from typing import Generic, NamedTuple
 
+import numpy as np
+
 from .. import defaults
 from ..compute.progress import Report
 from ..compute.workers import pool, worker_count
-from .convergence import all_converged
+from .convergence import ESS_FLOOR, R_HAT_LIMIT, Diagnosis, worst_of
 from .draws import Draws, stored_count, thinning
 from .run import Run
 from .sampler import Chains
@@ -16,6 +18,9 @@ from .sampler import Chains
 MAX_CHAINS = 64
 MAX_SWEEPS = 2_000_000  # over all chains, with burn-in
 LONGEST_EXTENSION = 10  # times the default
+GROWTH = 1.25, 2.0  # the least and the most, from one check to the next
+SPARE = 1.15
+ROUND = 50
 FEWEST_KEPT = 100  # stored draws after burn-in, where thinning applies
 WAITING_PER_HELPER = 2
 
@@ -79,15 +84,26 @@ def reach(run: Run[Chains], burn_in: int, kept: int, workers: int | None, report
     return longer, longer.draws
 
 
+def _longer(kept: int, worst: Diagnosis) -> int:
+    """R-hat's excess falls in proportion to the length, and the effective size grows so."""
+    shortfall = np.fmax((worst.r_hat - 1) / (R_HAT_LIMIT - 1), ESS_FLOOR / worst.ess_bulk)
+    return math.ceil(kept * np.clip(np.nan_to_num(SPARE * shortfall, nan=2), *GROWTH) / ROUND) * ROUND
+
+
 def complete(
     run: Run[Chains], burn_in: int, draws: int | None, workers: int | None, report: Report
 ) -> Completed[Chains]:
-    """With `draws=None`, the run doubles until it has converged or meets its cap."""
-    kept = planned_draws(run.chains, draws)
+    """With `draws=None`, the run goes on until it has converged or meets its cap.
+
+    Monitors have every sweep, so a run that is already longer can be judged at each length without a new start.
+    """
+    kept, converged = planned_draws(run.chains, draws), None
     cap = min(LONGEST_EXTENSION * kept, MAX_SWEEPS // run.chains - burn_in)
-    while True:
-        run, found = reach(run, burn_in, kept, workers, report)
-        converged = None if draws else all_converged(found, run.sampler.quantities, burn_in, workers)
-        if draws or converged or kept >= cap:
-            return Completed(run, found, converged)
-        kept = min(2 * kept, cap)
+    while not draws:
+        if burn_in + kept > run.draws.sweeps:
+            run = lengthen(run, burn_in, kept, workers, report)
+        worst = worst_of(run.draws.first_sweeps(burn_in + kept), run.sampler.quantities, burn_in, workers)
+        if (converged := worst.converged) or kept >= cap:
+            break
+        kept = min(_longer(kept, worst), cap)
+    return Completed(*reach(run, burn_in, kept, workers, report), converged)

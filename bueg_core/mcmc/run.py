@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 Seed = int | Sequence[int] | np.random.SeedSequence
 
 REFRESH_EVERY = 256
-CHUNK_WORK = 8_000_000  # multiply-adds between two reports: about 10 ms
+CHUNK_WORK = 20_000_000  # multiply-adds between two reports: about 10 ms
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compute.arrays import Floats, Integers
+from ..compute.sorting import sorted_rows
 from ..compute.workers import parallel_map
 from .posterior import Posterior
 from .relative import stretched_draws
@@ -46,7 +47,7 @@ def _all_pairs(draws: Floats, level: float, workers: int | None) -> tuple[Interv
 
     def block(start: int) -> Floats:
         a, b = first[start : start + step], second[start : start + step]
-        ordered = np.sort(draws[a] - draws[b])
+        ordered = sorted_rows(draws[a] - draws[b])
         return np.array([*equal_tailed(ordered, level), _share_positive(ordered)])
 
     no_pairs = np.empty((len(Difference._fields), 0))
@@ -92,7 +93,7 @@ def edge_differences(posterior: Posterior, chosen: Integers, level: float, absol
 def _sorted_difference(first: Floats, second: Floats, narrowing: float) -> Floats:
     """The draws are those of independent groups. `narrowing` draws them in where the groups err together."""
     count = min(first.shape[1], second.shape[1])
-    ordered = np.sort(_thinned(first[:, :count], len(first)) - _thinned(second[:, :count], len(first)))
+    ordered = sorted_rows(_thinned(first[:, :count], len(first)) - _thinned(second[:, :count], len(first)))
     middle = ordered[:, ordered.shape[1] // 2, None]
     return middle + narrowing * (ordered - middle)
 
@@ -123,7 +124,7 @@ def _total_strength(posterior: Posterior) -> tuple[Floats, Gaps]:
 
 def total_strength(posterior: Posterior, level: float) -> Interval:
     draws, gaps = _total_strength(posterior)
-    _, lower, upper = spanned(np.sort(draws), gaps, level)
+    _, lower, upper = spanned(sorted_rows(draws), gaps, level)
     estimate = span(posterior, "strength", level, None).estimate.sum(keepdims=True) / 2
     return Interval(estimate, lower, upper).holding(estimate)
 

@@ -1,12 +1,13 @@
 """One network's draws after burn-in, and what follows from them. Nothing here knows a node's name."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from typing import TypeVar, cast
 
 import numpy as np
 
 from ..compute.arrays import Booleans, Floats, Integers
 from ..compute.caching import cached_property
+from ..compute.sorting import sorted_rows
 from ..compute.triangle import as_edges
 from ..compute.workers import parallel_map
 from ..mcmc.draws import Draws
@@ -59,7 +60,7 @@ class Posterior:
         step = max(SORTED_AT_ONCE // edges.shape[1], 1)
 
         def summarise(start: int) -> tuple[list[Floats], Description]:
-            ordered = np.sort(edges[start : start + step])
+            ordered = sorted_rows(edges[start : start + step])
             return [quantile(ordered, share) for share in shares], describe(ordered)
 
         blocks = parallel_map(summarise, range(0, len(edges), step), self.workers)
@@ -130,7 +131,16 @@ class Posterior:
 
     def sorted_draws(self, measure: str, communities: Integers | None = None) -> Floats:
         return self.remembered(
-            "sorted", measure, communities, lambda: np.sort(self.measure_draws(measure, communities))
+            "sorted", measure, communities, lambda: sorted_rows(self.measure_draws(measure, communities))
+        )
+
+    def prepare(self, measures: Collection[str], communities: Integers | None) -> None:
+        """Sort the draws of several measures on all cores. Those that the run did not store take longest."""
+        order = sorted(measures, key=self.draws.__contains__)
+        list(
+            parallel_map(
+                lambda name: self.sorted_draws(name, communities), order, self.workers if len(order) > 1 else 1
+            )
         )
 
     def node_chains(self, node: int, measure: str, communities: Integers | None) -> Floats:
@@ -179,4 +189,4 @@ class Posterior:
 
     def predictability(self, level: float) -> Interval:
         """The share of each node's variance that the other nodes explain."""
-        return equal_tailed(np.sort(self.draws.pooled("predictability", self.burn_in)), level)
+        return equal_tailed(sorted_rows(self.draws.pooled("predictability", self.burn_in)), level)

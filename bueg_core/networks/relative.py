@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..compute.arrays import Floats, Integers
+from ..compute.sorting import sorted_rows
 from .posterior import PRUNING_LEVEL, Posterior
 from .span import Gaps, anchor_gaps, betweenness_interval, may_be_in_pieces, pull_to_average, spanned
 from .summaries import Interval, equal_tailed, quantile
@@ -33,13 +34,13 @@ def _relative_interval(
 
 def relative_span(posterior: Posterior, measure: str, level: float, communities: Integers | None) -> Interval:
     draws = _relative_draws(posterior, measure, communities)
-    return _relative_interval(posterior, measure, level, communities, draws, np.sort(draws))
+    return _relative_interval(posterior, measure, level, communities, draws, sorted_rows(draws))
 
 
 def stretched_draws(posterior: Posterior, measure: str, communities: Integers | None) -> Floats:
     """The relative draws, stretched to fill their 95% interval, so that ranks and differences agree with it."""
     draws = _relative_draws(posterior, measure, communities)
-    ordered = np.sort(draws)
+    ordered = sorted_rows(draws)
     drawn = equal_tailed(ordered, PRUNING_LEVEL)
     target = _relative_interval(posterior, measure, PRUNING_LEVEL, communities, draws, ordered)
 

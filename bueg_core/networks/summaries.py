@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compute.arrays import Booleans, Floats, Integers
-from ..compute.compiling import kernel
+from ..compute.compiling import summing_kernel
 
 NEGLIGIBLE = 0.1
 
@@ -94,7 +94,7 @@ def equal_tailed(ordered: Floats, level: float) -> Interval:
     return Interval(quantile(ordered, 0.5), quantile(ordered, tail(level)), quantile(ordered, 1 - tail(level)))
 
 
-@kernel
+@summing_kernel
 def _describe(ordered: Floats, result: Description) -> None:
     count = ordered.shape[1]
     half = (count + 1) // 2
@@ -103,15 +103,15 @@ def _describe(ordered: Floats, result: Description) -> None:
         centre = np.float64(draws[count // 2])
         total = squares = inside = 0.0
         first = 0
-        for value in draws:
-            total += value - centre
-            squares += (value - centre) ** 2
+        for place in range(count):
+            total += draws[place] - centre
+            squares += (draws[place] - centre) ** 2
         shortest = draws[half - 1] - draws[0]
         for start in range(count - half + 1):
             if draws[start + half - 1] - draws[start] < shortest:
                 first, shortest = start, draws[start + half - 1] - draws[start]
-        for value in draws[first : first + half]:
-            inside += value
+        for place in range(half):
+            inside += draws[first:][place]
         result.mode[row] = inside / half
         result.mean[row] = centre + total / count
         result.sd[row] = (abs(squares - total * total / count) / max(count - 1, 1)) ** 0.5

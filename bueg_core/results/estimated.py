@@ -11,7 +11,7 @@ from ..compute.caching import cached_property
 from ..compute.progress import Progress, reporting
 from ..compute.workers import parallel_map
 from ..data.codebook import Codebook
-from ..mcmc.convergence import all_converged, bulk_diagnostics, judge, tail_size
+from ..mcmc.convergence import bulk_diagnostics, judge, tail_size, worst_of
 from ..mcmc.draws import Draws, stored_count
 from ..mcmc.length import complete, reach
 from ..mcmc.run import Run
@@ -77,7 +77,7 @@ class Estimated(Network, Generic[OwnModel]):
     @cached_property
     def converged(self) -> bool:
         """Whether log det K and every strength meet the limits on R-hat and the effective size."""
-        return all_converged(self.draws, self.model.quantities, self.settings["burn_in"], self.workers)
+        return worst_of(self.draws, self.model.quantities, self.settings["burn_in"], self.workers).converged
 
     def _monitor_names(self) -> dict[str, list[str]]:
         monitored = self.model.quantities.monitored

@@ -5,6 +5,7 @@ from typing import Any, Unpack, cast
 
 from .. import defaults
 from ..compute.progress import Progress, Report, reporting
+from ..compute.workers import single_threaded_algebra
 from ..data.check import Data, examine, sample_of
 from ..data.options import Options, Reading
 from ..data.sample import Sample
@@ -87,7 +88,8 @@ def estimate(
     """
     sampling = checked_sampling(prior, chains, burn_in, draws, robust, ordinal, missing, seed)
     given: Options = {"columns": as_names(columns), "missing_values": missing_values, "levels": levels, **reading}
-    examined = examine(data, **given)
-    sample = sample_of(examined, missing)
-    with reporting(progress, "Sampling") as report:
-        return fit_sample(sample, sampling, recorded(given, list(examined.codebook.columns)), workers, report)
+    with single_threaded_algebra:
+        examined = examine(data, **given)
+        sample = sample_of(examined, missing)
+        with reporting(progress, "Sampling") as report:
+            return fit_sample(sample, sampling, recorded(given, list(examined.codebook.columns)), workers, report)

@@ -123,6 +123,7 @@ class Network(Graph):
         if not methods:
             raise ValueError(f"The {in_words(str(method))} method covers strength and closeness only.")
         kept = self.selection.edges[:, None]
+        self.posterior.prepare(methods, codes)
         parts = []
         for measure, rule in methods.items():
             drawn = self.posterior.measure(kept, measure, codes)[:, 0]

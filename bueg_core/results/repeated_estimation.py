@@ -9,6 +9,7 @@ from .. import defaults
 from ..compute.arrays import Floats
 from ..compute.lanes import LANES
 from ..compute.progress import Progress, Report, part_of, reporting
+from ..compute.workers import single_threaded_algebra
 from ..data.check import Data, examine, series_of
 from ..data.dependence import pairwise_correlations
 from ..data.errors import DataError
@@ -199,8 +200,9 @@ def estimate_repeated(
     sampling = checked_sampling(prior, chains, burn_in, draws, robust, ordinal, missing, seed)
     options: Options = {"columns": as_names(columns), "missing_values": missing_values, "levels": levels, **reading}
     timing: Options = {"person": person, "day": day, "time": time, "detrend": detrend}
-    examined = examine(data, **(options | timing | {"repeated": True}))
-    series = series_of(examined, missing)
-    given = {**timing, **recorded(options, list(examined.codebook.columns))}
-    with reporting(progress, "Sampling") as report:
-        return _fit_series(series, sampling, given, None, workers, report)
+    with single_threaded_algebra:
+        examined = examine(data, **(options | timing | {"repeated": True}))
+        series = series_of(examined, missing)
+        given = {**timing, **recorded(options, list(examined.codebook.columns))}
+        with reporting(progress, "Sampling") as report:
+            return _fit_series(series, sampling, given, None, workers, report)

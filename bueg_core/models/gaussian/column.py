@@ -10,8 +10,8 @@ from ...compute.compiling import inner
 from ...compute.lanes import Lanes, Rows, most, rows, splat, sqrt, where
 from ...compute.special import TINY, log
 from ...compute.triangle import edge_index, row_start
-from ...compute.variates import gamma_above_one, normal, uniform
-from ..priors.adaptive.mixture import Mixture, draw_level
+from ...compute.variates import fill_with_normals, gamma_above_one, uniform
+from ..priors.adaptive.mixture import Mixture, draw_edge
 from ..priors.variables import Variables
 from .state import State
 
@@ -53,22 +53,20 @@ def _take_out(state: State, j: int, last: Lanes) -> Lanes:
 
 @inner
 def _prepare(state: State, j: int, spiked: bool) -> None:
-    """Each edge's variance, noise and bar, none of which depend on this column's earlier draws."""
-    p = len(state.k.diagonal)
-    streams = rows(state.streams)
-    precision = rows(state.prior.edge_precision)
-    variance = rows(state.work.variance)
-    bar = rows(state.work.bar)
-    c = _column_weight(state, j)
+    """All of each edge that does not depend on this column's earlier draws. Reading it ahead hides the wait for memory."""
+    p, work, c = len(state.k.diagonal), state.work, _column_weight(state, j)
+    fill_with_normals(work.noise, state.wide_streams)
     for i in range(p):
         if i != j:
-            variance[i] = 1.0 / (c * rows(state.c.diagonal)[i] + precision[edge_index(i, j, p)])
-    for i in range(p):
-        rows(state.work.noise)[i] = normal(streams)
-    for i in range(p):
-        bar[i] = NO_BAR
-        if spiked and i != j:
-            bar[i] = spike_bar(state.prior, precision[edge_index(i, j, p)] * variance[i], streams)
+            edge, of_data = edge_index(i, j, p), c * rows(state.c.diagonal)[i]
+            of_prior = rows(state.prior.edge_precision)[edge]
+            rows(work.beta)[i] = old = rows(state.k.edges)[edge]
+            rows(work.pull)[i] = of_data * old - rows(state.s.edges)[edge]
+            rows(work.prior_pull)[i] = rows(state.prior.edge_pull)[edge]
+            rows(work.variance)[i] = variance = 1.0 / (of_data + of_prior)
+            rows(work.bar)[i] = (
+                spike_bar(state.prior, of_prior * variance, rows(state.streams)) if spiked else splat(NO_BAR)
+            )
 
 
 @inner
@@ -113,20 +111,15 @@ def _spread_block(state: State, first: int) -> None:
 @inner
 def _draw_edge(state: State, mixture: Mixture | None, i: int, j: int, u_i: Lanes) -> Lanes:
     """Entry i of β. Returns its change."""
-    edge, c = edge_index(i, j, len(state.k.diagonal)), _column_weight(state, j)
-    of_data = c * rows(state.c.diagonal)[i]
-    old, variance = rows(state.k.edges)[edge], rows(state.work.variance)[i]
-    pull = of_data * old - rows(state.s.edges)[edge] - c * u_i
-    if mixture is not None:
-        if i > j:  # each edge is in two columns, and a new level in one of them is enough
-            draw_level(mixture, state.prior, edge, i, j, pull, of_data, rows(state.streams))
-            variance = 1.0 / (of_data + rows(state.prior.edge_precision)[edge])
-        pull += rows(state.prior.edge_pull)[edge]
-    mean = pull * variance
-    drawn = mean + sqrt(variance) * rows(state.work.noise)[i]
-    rows(state.k.edges)[edge] = rows(state.work.beta)[i] = new = where(
-        pull * mean > rows(state.work.bar)[i], drawn, 0.0
-    )
+    work, c, old = state.work, _column_weight(state, j), rows(state.work.beta)[i]
+    pull, variance, noise = rows(work.pull)[i] - c * u_i, rows(work.variance)[i], rows(work.noise)[i]
+    mean = (pull + rows(work.prior_pull)[i]) * variance
+    new = mean + sqrt(variance) * noise
+    if mixture is None:
+        new = where(pull * mean > rows(work.bar)[i], new, 0.0)
+    elif i > j:  # each edge is in two columns, and a new level in one of them is enough
+        new = draw_edge(mixture, state.prior, i, j, pull, c * rows(state.c.diagonal)[i], noise, rows(state.streams))
+    rows(state.k.edges)[edge_index(i, j, len(state.k.diagonal))] = rows(work.beta)[i] = new
     return new - old
 
 

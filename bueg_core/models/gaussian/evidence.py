@@ -79,7 +79,7 @@ def _pilot(sample: Sample, ordinal: bool, seed: Seed, report: Report) -> Pilot:
     def look(_: Draws, sweep: int) -> None:
         report(sweep, PILOT_SWEEPS)
         if sweep in CORRECTIONS and answers and scales and sample.missing_cells:
-            latent = answers.latent.reshape(sample.n, len(scales), LANES)
+            latent = answers.latent.reshape(-1, len(scales), LANES)[: sample.n]
             scales[:] = [completed_scale(scale, latent[:, node]) for node, scale in enumerate(scales)]
             set_bounds(answers, scales)
         if sweep in PILOT_LOOKS:

@@ -19,7 +19,7 @@ from ...networks.posterior import Posterior
 from ..priors import Prior
 from .evidence import PILOT_SWEEPS, Evidence, weigh
 from .posterior import GaussianPosterior
-from .sampler import Chains, GaussianSampler, gaussian_quantities, latent_cells
+from .sampler import Chains, GaussianSampler, gaussian_quantities, latent_cells, latent_pace
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,11 @@ def sample_posterior(
         report(pilot + done, pilot + planned)
 
     evidence, scales = weigh(sample, robust, ordinal, pilot_seed, report_pilot)
+    pace = latent_pace(sample, ordinal, float(np.quantile(evidence.edge_inflation, 0.9)) / evidence.kappa - 1)
     started = Run.start(
-        GaussianSampler(sample, prior, evidence.correlations, evidence.kappa, scales), chains, main_seed
+        GaussianSampler(sample, prior, evidence.correlations, evidence.kappa, scales, pace),
+        chains,
+        main_seed,
     )
     run, _, converged = complete(started, burn_in, draws, workers, report_run)
     return Sampled(GaussianModel(prior, evidence), run, converged)

@@ -1,13 +1,15 @@
 """The Gaussian copula: each answer is a latent normal value between its category's thresholds."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ...compute.arrays import Floats, Integers
 from ...compute.compiling import inner
-from ...compute.lanes import LANES, SINGLE, Precision, lane_array, most, rows, splat, sqrt
-from ...compute.variates import truncated_normal
+from ...compute.lanes import LANES, SINGLE, WIDE, Precision, lane_array, most, rows, splat, sqrt, wide_rows
+from ...compute.squares import clear
+from ...compute.variates import truncated_normal, wide_array
 from .latent import Moments, add_to_design_sums, explained, new_moments, regress, row_intercept, update_scatter
 from .state import State
 
@@ -23,8 +25,10 @@ class Answers(NamedTuple):
     lower: Floats
     upper: Floats
     design: Floats
-    latent: Floats  # lanes, a row a cell
+    latent: Floats  # lanes, a row a cell, and zeros to fill the last block
     centres: Floats  # lanes, one block's conditional means
+    lows: Floats  # and its bounds, in SDs from those
+    highs: Floats
     moments: Moments
 
 
@@ -79,54 +83,74 @@ def bound_answers(scales: list[Scale], design: Floats, precision: Precision) -> 
     for node, scale in enumerate(scales):
         middles = _quantiles(np.cumsum(scale.shares) - scale.shares / 2)
         start[:, node] = np.where(scale.category == MISSING, 0.0, middles[scale.category])
-    latent = lane_array(start.size, start.reshape(-1, 1), SINGLE)
+    latent = lane_array(math.ceil(shape[0] / BLOCK) * BLOCK * shape[1], precision=SINGLE)
+    latent[: start.size] = start.reshape(-1, 1)
     moments = new_moments(*shape, design.shape[1], precision)
-    answers = Answers(
-        np.empty(shape, SINGLE), np.empty(shape, SINGLE), design, latent, lane_array(BLOCK, 0.0, precision), moments
-    )
+    bounds = np.empty(shape, SINGLE), np.empty(shape, SINGLE)
+    answers = Answers(*bounds, design, latent, wide_array(BLOCK), wide_array(BLOCK), wide_array(BLOCK), moments)
     set_bounds(answers, scales)
     return answers
+
+
+@inner
+def _draw_node(state: State, answers: Answers, j: int, first: int, size: int) -> None:
+    """In the block of rows that starts at `first`."""
+    moments, p = answers.moments, answers.lower.shape[1]
+    latent, centres, slopes = rows(answers.latent), rows(answers.centres), rows(moments.slopes)
+    for r in range(0, BLOCK, 4):  # four sums, so that none waits for another
+        a = b = c = d = splat(0.0)
+        for k in range(p):
+            slope, place = splat(slopes[j * p + k]), (first + r) * p + k
+            a += slope * latent[place]
+            b += slope * latent[place + p]
+            c += slope * latent[place + 2 * p]
+            d += slope * latent[place + 3 * p]
+        centres[r], centres[r + 1], centres[r + 2], centres[r + 3] = a, b, c, d
+    spread = rows(moments.spread)[j]
+    inverse = 1.0 / spread
+    for r in range(size):
+        centres[r] += row_intercept(moments, j, answers.design, first + r)
+        rows(answers.lows)[r] = (answers.lower[first + r, j] - centres[r]) * inverse
+        rows(answers.highs)[r] = (answers.upper[first + r, j] - centres[r]) * inverse
+    lows, highs = wide_rows(answers.lows), wide_rows(answers.highs)
+    for place in range(BLOCK // WIDE):
+        lows[place] = truncated_normal(lows[place], highs[place], wide_rows(state.wide_streams))
+    for r in range(size):
+        latent[(first + r) * p + j] = centres[r] + spread * rows(answers.lows)[r]
+
+
+@inner
+def _add_block(answers: Answers, first: int, size: int) -> None:
+    moments, p, latent = answers.moments, answers.lower.shape[1], rows(answers.latent)
+    for j in range(p):
+        total = splat(0.0)
+        for r in range(first, first + size):
+            total += latent[r * p + j]
+            add_to_design_sums(moments, j, latent[r * p + j], answers.design, r)
+        rows(moments.sums)[j] += total
+        for k in range(j, p):
+            even = odd = splat(0.0)
+            for r in range(0, BLOCK, 2):
+                even += latent[(first + r) * p + j] * latent[(first + r) * p + k]
+                odd += latent[(first + r + 1) * p + j] * latent[(first + r + 1) * p + k]
+            rows(moments.products)[j * p + k] += even + odd
 
 
 @inner
 def draw_latent(state: State, answers: Answers, weight: float) -> None:
     moments = answers.moments
     count, p = answers.lower.shape
-    latent, centres, streams = rows(answers.latent), rows(answers.centres), rows(state.streams)
-    slopes, sums, products = rows(moments.slopes), rows(moments.sums), rows(moments.products)
     for j in range(p):  # the answers say nothing about a latent variance, so it is held at 1
         left = most(1.0 - explained(moments, j, j), LEAST_UNEXPLAINED)
         rows(moments.scale)[j] = sqrt(left) / sqrt(rows(state.c.diagonal)[j])
     regress(state, moments)
-    for j in range(p):
-        sums[j] = 0.0
-    for cell in range(p * p):
-        products[cell] = 0.0
-    for cell in range(len(moments.with_design)):
-        rows(moments.with_design)[cell] = 0.0
+    for total in (moments.sums, moments.products, moments.with_design):
+        clear(total)
     for first in range(0, count, BLOCK):
         size = min(BLOCK, count - first)
         for j in range(p):
-            for r in range(size):
-                centre = row_intercept(moments, j, answers.design, first + r)
-                for k in range(p):
-                    centre += slopes[j * p + k] * latent[(first + r) * p + k]
-                centres[r] = centre
-            spread = rows(moments.spread)[j]
-            inverse = 1.0 / spread
-            for r in range(size):
-                low = (answers.lower[first + r, j] - centres[r]) * inverse
-                high = (answers.upper[first + r, j] - centres[r]) * inverse
-                latent[(first + r) * p + j] = centres[r] + spread * truncated_normal(low, high, streams)
-        for j in range(p):
-            for r in range(first, first + size):
-                sums[j] += latent[r * p + j]
-                add_to_design_sums(moments, j, latent[r * p + j], answers.design, r)
-            for k in range(j, p):
-                total = splat(0.0)
-                for r in range(first, first + size):
-                    total += latent[r * p + j] * latent[r * p + k]
-                products[j * p + k] += total
+            _draw_node(state, answers, j, first, size)
+        _add_block(answers, first, size)
     for j in range(p):
-        products[j * p + j] *= 0.5
+        rows(moments.products)[j * p + j] *= 0.5
     update_scatter(state, moments, weight)

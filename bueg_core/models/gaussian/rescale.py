@@ -4,6 +4,8 @@ The data say little of each small edge, so the edges hold λ in place and λ hol
 only the likelihood and the hyperprior to judge the move (Yu and Meng 2011).
 """
 
+import math
+
 import numpy as np
 
 from ...compute.arrays import Floats
@@ -16,6 +18,8 @@ from ..priors.adaptive.mixture import LEAST_RATE, Mixture, is_small, small_rate
 from ..priors.variables import Recipe
 from .state import State
 
+REFLECTION = -0.8  # as in reflection.py, but less, since the curvature is rough
+CAUTIOUS_SHARE, CAUTION = 0.05, 4.0  # that curvature ignores how the edges go together, so a few steps are shorter
 LONGEST_STEP = 0.05  # of 1 over the rate, where the data set no limit
 
 
@@ -56,7 +60,7 @@ def _along_small_edges(state: State, mixture: Mixture, edges: Floats) -> Lanes:
 
 @inner
 def rescale(state: State, mixture: Mixture, recipe: Recipe, weight: float) -> None:
-    """A Metropolis step on 1 over the small edges' rate, proposed by a Newton step on the likelihood."""
+    """A Metropolis step on 1 over the small edges' rate, proposed on the far side of a Newton step on the likelihood."""
     streams = rows(state.streams)
     k_edges = rows(state.k.edges)
     trial = state.work.trial
@@ -64,9 +68,10 @@ def rescale(state: State, mixture: Mixture, recipe: Recipe, weight: float) -> No
     rate = small_rate(state.prior)
     scatter = _along_small_edges(state, mixture, state.s.edges)
     curvature = weight * rate * _along_small_edges(state, mixture, state.k.edges) + LONGEST_STEP**-2
+    curvature *= where(uniform(streams) < CAUTIOUS_SHARE, CAUTION, 1.0)
     slope = weight * _along_small_edges(state, mixture, state.c.edges) - scatter
-    noise = normal(streams)
-    step = slope / curvature + noise / sqrt(curvature)
+    noise, fresh = normal(streams), math.sqrt(1 - REFLECTION**2) / sqrt(curvature)
+    step = (1 - REFLECTION) * slope / curvature + fresh * noise
     factor = 1.0 + step * rate  # a negative one turns the small edges' signs, which the prior does not mind
     new = rate / abs(factor) - LEAST_RATE
 
@@ -76,12 +81,12 @@ def rescale(state: State, mixture: Mixture, recipe: Recipe, weight: float) -> No
         rows(trial.diagonal)[node] = rows(state.k.diagonal)[node]
     log_det = _invert(trial, state.work.column)
     new_slope = -weight * _along_small_edges(state, mixture, trial.edges) - scatter
-    back = step + new_slope / curvature
+    back = (step + (1 - REFLECTION) * new_slope / curvature) / fresh
 
     likelihood = 0.5 * weight * (log_det - rows(state.log_det)[0]) - scatter * step
     hyperprior = (recipe.shape - 1.0) * log(most(new, TINY) / old) - recipe.rate * (new - old)
     jacobian = -2.0 * log(abs(factor))
-    proposal = 0.5 * (noise * noise - curvature * back * back)
+    proposal = 0.5 * (noise * noise - back * back)
     accepted = (new > 0.0) & (log(uniform(streams)) < likelihood + hyperprior + jacobian + proposal)
 
     for edge in range(len(state.k.edges)):

@@ -24,9 +24,11 @@ from .ordinal import Answers, Scale, bound_answers
 from .precision import ridge_precision
 from .state import State, dispersed_state, refresh, safe_precision
 
-EDGE_DRAW_WORK = 25  # drawing a random number costs about this many multiply-adds
-CELL_DRAW_WORK = 50
-SECONDS_PER_WORK = 1.5e-9
+EDGE_DRAW_WORK = 100  # drawing a random number costs about this many multiply-adds
+CELL_DRAW_WORK = 60
+SECONDS_PER_WORK = 6e-10
+SLOWEST_PACE = 8
+USUAL_HIDDEN = 0.5
 START_RATE = 30.0  # the adaptive prior's λ
 RAN_OFF = (
     "The data hold too little to keep the network finite: some columns all but determine each other. "
@@ -55,15 +57,29 @@ def latent_cells(sample: Sample, ordinal: bool) -> int:
     return sample.n * len(sample.nodes) if ordinal and sample.values is not None else sample.missing_cells
 
 
-def _sweep_work(sample: Sample, ordinal: bool) -> int:
+def _work(sample: Sample, ordinal: bool) -> tuple[int, int]:
+    """Of a sweep over the edges, and of one over the latent answers."""
     nodes = len(sample.nodes)
     cell_work = nodes + CELL_DRAW_WORK + sample.n - sample.free_rows
-    return nodes**2 * (nodes + EDGE_DRAW_WORK) + latent_cells(sample, ordinal) * cell_work
+    return nodes**2 * (nodes + EDGE_DRAW_WORK), latent_cells(sample, ordinal) * cell_work
+
+
+def latent_pace(sample: Sample, ordinal: bool, hidden: float = USUAL_HIDDEN) -> int:
+    """Where drawing the answers costs far more than the edges, it happens only once in several sweeps.
+
+    It is the prior's variables that need the many sweeps, unless the answers hide much. `hidden` is the variance that
+    they add, over that of complete data.
+    """
+    edges, cells = _work(sample, ordinal)
+    return int(np.clip(np.sqrt(cells / edges) * USUAL_HIDDEN / max(hidden, USUAL_HIDDEN), 1, SLOWEST_PACE))
 
 
 def expected_seconds(sample: Sample, ordinal: bool) -> float:
     """A rough forecast for a default run on a recent processor."""
-    return _sweep_work(sample, ordinal) * (defaults.DRAWS / LANES + defaults.BURN_IN) * SECONDS_PER_WORK
+    edges, cells = _work(sample, ordinal)
+    return (
+        (edges + cells / latent_pace(sample, ordinal)) * (defaults.DRAWS / LANES + defaults.BURN_IN) * SECONDS_PER_WORK
+    )
 
 
 def sampler_is_loaded() -> bool:
@@ -78,6 +94,7 @@ class GaussianSampler:
     correlations: Floats  # the best that is known of them, on the latent scale if answers are ordinal
     kappa: float = 1.0
     scales: list[Scale] | None = None  # each column's, if answers are ordinal
+    latent_every: int = 1  # sweeps, for the missing and ordinal answers
 
     @property
     def weight(self) -> float:
@@ -90,7 +107,8 @@ class GaussianSampler:
 
     @property
     def sweep_work(self) -> int:
-        return _sweep_work(self.sample, self.scales is not None)
+        edges, cells = _work(self.sample, self.scales is not None)
+        return edges + cells // self.latent_every
 
     def start(self, rng: np.random.Generator) -> Chains:
         sample = self.sample
@@ -110,7 +128,7 @@ class GaussianSampler:
     def advance(self, chains: Chains, stretch: Stretch, draws: Draws) -> None:
         arrays = draws.stored | draws.monitors
         records = sweeps.Records(*(arrays[name] for name in sweeps.Records._fields))
-        sweeps.advance(*chains, self.weight, self.prior.recipe(), stretch, records)
+        sweeps.advance(*chains, self.weight, self.latent_every, self.prior.recipe(), stretch, records)
         if not np.isfinite(chains.state.log_det + chains.state.k.diagonal).all():
             raise DataError(RAN_OFF)
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...compute.arrays import Floats
 from ...compute.lanes import DOUBLE, LANES, SINGLE, Precision, lane_array
 from ...compute.triangle import Symmetric, edge_count, pack, unpack
-from ...compute.variates import new_streams
+from ...compute.variates import new_streams, wide_array
 from ..priors.variables import Variables, new_variables
 
 START_RIDGE = 0.1
@@ -21,6 +21,8 @@ class Work(NamedTuple):
 
     w: Floats
     column: Floats  # column j of the inverse
+    pull: Floats  # of the data, as far as it is known before the column's draws
+    prior_pull: Floats
     variance: Floats
     noise: Floats
     bar: Floats
@@ -39,6 +41,7 @@ class State(NamedTuple):
     log_det: Floats  # of K, always in double precision
     prior: Variables
     streams: Floats
+    wide_streams: Floats
     work: Work
 
 
@@ -82,16 +85,16 @@ def dispersed_state(
 ) -> State:
     """Chains that start far apart, each at the network of a small simulated sample. S is `weight` × `correlations`."""
     nodes = len(correlations)
-    streams = new_streams(rng)
-    vectors = {name: lane_array(nodes, 0.0, precision) for name in Work._fields if name != "trial"}
+    vectors = {name: lane_array(nodes, 0.0, precision) for name in Work._fields if name not in ("noise", "trial")}
     state = State(
         k=pack(_simulated_precisions(correlations, rng), precision),
         c=_blank(nodes, precision),
         s=pack(weight * correlations[None], precision),
         log_det=lane_array(1),
         prior=new_variables(edge_count(nodes), shrinkage, precision),
-        streams=streams,
-        work=Work(**vectors, trial=_blank(nodes, precision)),
+        streams=new_streams(rng),
+        wide_streams=new_streams(rng),
+        work=Work(**vectors, noise=wide_array(nodes), trial=_blank(nodes, precision)),
     )
     refresh(state)
     return state

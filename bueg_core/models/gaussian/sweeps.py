@@ -20,6 +20,8 @@ from .rescale import rescale
 from .state import State
 
 SETTLING_SWEEPS = 10  # until the edges have left their start, they would only scatter the clusters
+MANY_ROWS = 1000  # with which the data hold the edges, so that moving nodes and rescaling gain little
+NODE_MOVES, RESCALINGS, WALKS = 4, 8, 16  # each comes once in so many sweeps; with few rows, the first two in every one
 
 
 class Records(NamedTuple):
@@ -59,14 +61,14 @@ def _observe(state: State, records: Records, stretch: Stretch, sweep: int) -> No
 
 @inner
 def _adapt(state: State, mixture: Mixture, recipe: Recipe, weight: float, sweep: int) -> None:
-    """The clusters and λ take turns, since both change slowly beside the edges."""
-    streams = rows(state.streams)
-    if sweep % 2 == 0:
+    streams, has_few_rows = rows(state.streams), weight < MANY_ROWS
+    update_weights(mixture, streams)
+    if has_few_rows or sweep % NODE_MOVES == 0:
         move_nodes(mixture, streams)
-        update_weights(mixture, streams)
-    elif recipe.fixed == 0.0:
-        update_rate(recipe, state.k, mixture, state.prior, streams)
-        rescale(state, mixture, recipe, weight)
+    if recipe.fixed == 0.0:
+        update_rate(recipe, state.k, mixture, state.prior, sweep % WALKS == 0, streams)
+        if has_few_rows or sweep % RESCALINGS == 1:
+            rescale(state, mixture, recipe, weight)
         follow_rate(mixture, state.prior)
 
 
@@ -77,15 +79,17 @@ def advance(
     answers: Answers | None,
     mixture: Mixture | None,
     weight: float,
+    latent_every: int,
     recipe: Recipe,
     stretch: Stretch,
     records: Records,
 ) -> None:
     for sweep in range(stretch.start, stretch.stop):
-        if gaps is not None:
-            impute(state, gaps, weight)
-        if answers is not None:
-            draw_latent(state, answers, weight)
+        if sweep % latent_every == 0 or sweep < SETTLING_SWEEPS:
+            if gaps is not None:
+                impute(state, gaps, weight)
+            if answers is not None:
+                draw_latent(state, answers, weight)
         if mixture is None:
             update_prior(recipe, state.k, state.prior, rows(state.streams))
             update_columns(state, mixture, weight, recipe.spiked)

@@ -1,4 +1,4 @@
-"""The adaptive prior's variables, and the draw of an edge's level.
+"""The adaptive prior's variables, and the draw of an edge with its level.
 
 At level 0 an edge is small: exactly 0, or normal around 0 with a spread that λ sets. At level ±g it is normal around
 ±SIZES[g − 1]. Arrays with a row a level run from −TOP to TOP. Sizes are on the scale of partial correlations.
@@ -14,7 +14,7 @@ from ....compute.arrays import Floats
 from ....compute.compiling import inner
 from ....compute.lanes import SINGLE, Lanes, Rows, lane_array, most, rows, splat, sqrt, where
 from ....compute.special import exp
-from ....compute.triangle import as_edges, edge_count
+from ....compute.triangle import as_edges, edge_count, edge_index
 from ....compute.variates import uniform
 from ...clustering import cluster_items, loadings
 from ..variables import Variables
@@ -29,7 +29,8 @@ ITEMS_A_CLUSTER = 3  # there is room for clusters this small, and clusters may s
 TOP = len(SIZES)
 LEVELS = 2 * TOP + 1
 MEANS = (*(-size for size in reversed(SIZES)), 0.0, *SIZES)
-VARIANCES = tuple((SPREAD * mean) ** 2 for mean in MEANS)
+SDS = tuple(SPREAD * abs(mean) for mean in MEANS)
+VARIANCES = tuple(sd**2 for sd in SDS)
 
 # Dirichlet priors, as counts of edges. Weaker ones let chains stick where a weight is near 0.
 WITHIN_COUNTS = (0.2, 0.2, 0.2, 4.0, 4.0, 5.0, 1.5)  # a row a level, after the items' keys
@@ -37,9 +38,10 @@ BETWEEN_COUNTS = (0.25, 0.75, 3.0, 8.0, 3.0, 0.75, 0.25)  # its weights are symm
 
 
 class Mixture(NamedTuple):
-    """All but `unit` are lane arrays."""
+    """All but the first two are lane arrays."""
 
     unit: Floats  # for each edge, the entry of K that goes with a partial correlation of 1
+    per_unit: Floats  # 1 over that
     level: Floats  # a row an edge
     cluster: Floats  # a row a node
     key: Floats  # −1 for an item that is worded against its cluster
@@ -60,9 +62,11 @@ def new_mixture(correlations: Floats, precision: Floats) -> Mixture:
     labels = cluster_items(correlations, clusters)
     keys = np.where(loadings(correlations, labels).sum(axis=1) < 0, -1.0, 1.0)
     scale = np.sqrt(np.diagonal(precision))
+    unit = -as_edges(np.outer(scale, scale)).astype(SINGLE)
     lanes = partial(lane_array, precision=SINGLE)
     return Mixture(
-        unit=-as_edges(np.outer(scale, scale)).astype(SINGLE),
+        unit=unit,
+        per_unit=1 / unit,
         level=lanes(edge_count(nodes)),
         cluster=lanes(nodes, labels[:, None].astype(float)),
         key=lanes(nodes, keys[:, None]),
@@ -93,32 +97,22 @@ def small_rate(variables: Variables) -> Lanes:
 
 
 @inner
-def draw_level(
-    mixture: Mixture, variables: Variables, edge: int, i: int, j: int, pull: Lanes, precision: Lanes, streams: Rows
-) -> None:
-    """Draw the level of the edge between nodes i and j with its value integrated out, and set the edge's normal prior.
-
-    Given the rest of K, the likelihood of that entry is normal with this `precision` and the mean `pull / precision`.
-    """
-    unit = mixture.unit[edge]
-    observed = splat(pull) * (1.0 / (splat(precision) * unit))
-    precision = splat(precision) * (unit * unit)
-    small_sd = SMALL_SD / splat(small_rate(variables))
+def _weigh_levels(
+    mixture: Mixture, i: int, j: int, observed: Lanes, precision: Lanes, small: Lanes
+) -> tuple[Lanes, Lanes]:
+    """Leaves in `odds` the sum over the levels below each. Returns the sum over all, and the odds of an exact 0."""
     together = equal(rows(mixture.cluster)[i], rows(mixture.cluster)[j])
     keys_agree = equal(rows(mixture.key)[i], rows(mixture.key)[j])
-    odds = rows(mixture.odds)
-    shrink = rows(mixture.shrink)
-
-    best = splat(-np.inf)
+    odds, shrink = rows(mixture.odds), rows(mixture.shrink)
     for g in range(LEVELS):
-        variance = small_sd * small_sd if g == TOP else splat(VARIANCES[g])
-        shrink[g] = 1.0 / (1.0 + precision * variance)
+        shrink[g] = 1.0 / (1.0 + precision * (small if g == TOP else splat(VARIANCES[g])))
         miss = observed - MEANS[g]
-        odds[g] = -0.5 * precision * miss * miss * shrink[g]
-        best = most(best, odds[g])
+        odds[g] = (-0.5 * precision * shrink[g] * miss) * miss
+    best = odds[TOP]
+    for size in range(1, TOP + 1):
+        best = most(best, most(odds[TOP - size], odds[TOP + size]))
 
-    at_zero = splat(0.0)
-    total = splat(0.0)
+    at_zero = total = splat(0.0)
     for g in range(LEVELS):
         within = where(keys_agree, rows(mixture.within)[g], rows(mixture.within)[LEVELS - 1 - g])
         weight = where(together, within, rows(mixture.between)[g])
@@ -126,17 +120,40 @@ def draw_level(
             at_zero = ZERO_SHARE * weight * exp(-0.5 * precision * observed * observed - best)
             weight *= 1 - ZERO_SHARE
         own = weight * sqrt(shrink[g]) * exp(odds[g] - best)
-        odds[g] = total  # from here on, the sum over the levels below g
+        odds[g] = total
         total += own
+    return total, at_zero
 
-    target = uniform(streams) * (total + at_zero)
-    level = mean = variance = splat(0.0)
+
+@inner
+def draw_edge(
+    mixture: Mixture, variables: Variables, i: int, j: int, pull: Lanes, precision: Lanes, noise: Lanes, streams: Rows
+) -> Lanes:
+    """The entry of K between nodes i and j: first its level with its value integrated out, and then its value.
+
+    Given the rest of K, its likelihood is normal with this `precision` and the mean `pull / precision`. The level's
+    normal prior is left in `variables`.
+    """
+    edge = edge_index(i, j, len(mixture.cluster))
+    unit = mixture.unit[edge]
+    observed = splat(pull) * (1.0 / (splat(precision) * unit))
+    precision = splat(precision) * (unit * unit)
+    small_sd = SMALL_SD / splat(small_rate(variables))
+    chance = uniform(streams)
+    total, at_zero = _weigh_levels(mixture, i, j, observed, precision, small_sd * small_sd)
+
+    target = chance * (total + at_zero)
+    level = mean = sd = shrink = splat(0.0)
     for g in range(LEVELS):
-        reached = (target >= odds[g]) & (target < total)  # beyond the total, the edge is exactly 0
+        reached = target >= rows(mixture.odds)[g]
         level = where(reached, g - TOP, level)
         mean = where(reached, MEANS[g], mean)
-        variance = where(reached, small_sd * small_sd if g == TOP else splat(VARIANCES[g]), variance)
-    own_precision = 1.0 / (variance * (unit * unit))
-    rows(mixture.level)[edge] = level
-    rows(variables.edge_precision)[edge] = own_precision
-    rows(variables.edge_pull)[edge] = where(variance > 0.0, own_precision * mean * unit, 0.0)
+        sd = where(reached, small_sd if g == TOP else splat(SDS[g]), sd)
+        shrink = where(reached, rows(mixture.shrink)[g], shrink)
+    is_free = target < total  # beyond the total, the edge is exactly 0
+    own_precision = 1.0 / (sd * sd * (unit * unit))
+    rows(mixture.level)[edge] = where(is_free, level, 0.0)
+    rows(variables.edge_precision)[edge] = where(is_free, own_precision, np.inf)
+    rows(variables.edge_pull)[edge] = where(is_free, own_precision * mean * unit, 0.0)
+    value = shrink * (mean + sd * sd * (precision * observed)) + sd * noise * sqrt(shrink)
+    return where(is_free, value * unit, 0.0)

@@ -1,20 +1,34 @@
 """Redraw the adaptive prior's clusters, keys, weights and λ, given the edges and their levels.
 
-Each lane has clusters of its own, so the sums by cluster and by level are taken one lane at a time.
+Each lane has clusters of its own, so the sums by cluster are taken one lane at a time.
 """
 
 import numpy as np
 
 from ....compute.arrays import Floats
 from ....compute.compiling import inner
-from ....compute.lanes import LANES, Lanes, Rows, most, rows, splat, sqrt, where
+from ....compute.lanes import LANES, Lanes, Rows, most, precise, rows, splat, sqrt, where
 from ....compute.special import TINY, exp, log
+from ....compute.squares import clear
 from ....compute.triangle import Symmetric, edge_index, row_start
-from ....compute.variates import gamma, normal, uniform
+from ....compute.variates import gamma_above_one, normal, uniform
 from ..variables import Recipe, Variables
-from .mixture import BETWEEN_COUNTS, LEAST_RATE, LEVELS, SMALL_SD, TOP, WITHIN_COUNTS, Mixture, is_small, small_rate
+from .mixture import (
+    BETWEEN_COUNTS,
+    LEAST_RATE,
+    LEVELS,
+    SMALL_SD,
+    TOP,
+    WITHIN_COUNTS,
+    Mixture,
+    equal,
+    is_small,
+    small_rate,
+)
+from .reflection import reflected, reflected_gamma
 
 RATE_STEPS = 4
+LEAST_SHARE = 1e-12
 BEST_STEP = 2.4  # of a random walk, in standard deviations of its target
 
 
@@ -37,91 +51,130 @@ def _pick(log_odds: Floats, streams: Rows) -> Lanes:
 
 
 @inner
+def _add_gains(mixture: Mixture, i: int, keyed: Lanes) -> None:
+    """What an edge of this level to node i says for joining its cluster, under either key."""
+    gain, clusters = rows(mixture.odds), len(mixture.scores) // 2
+    same = opposite = gain[TOP]
+    for size in range(1, TOP + 1):
+        above, below = keyed > size - 0.5, keyed < 0.5 - size
+        same = where(above, gain[TOP + size], where(below, gain[TOP - size], same))
+        opposite = where(above, gain[TOP - size], where(below, gain[TOP + size], opposite))
+    rows(mixture.shrink)[0], rows(mixture.shrink)[1] = same, opposite
+    for lane in range(LANES):
+        cluster = np.uint32(mixture.cluster[i, lane])
+        mixture.scores[cluster, lane] += mixture.shrink[0, lane]
+        mixture.scores[np.uint32(clusters + cluster), lane] += mixture.shrink[1, lane]
+
+
+@inner
 def move_nodes(mixture: Mixture, streams: Rows) -> None:
     """Each node's cluster and key in turn. Beforehand, all are equally likely."""
-    p = len(mixture.cluster)
-    clusters = len(mixture.scores) // 2
-    gain = mixture.odds  # the log odds that an edge of this keyed level lies within a cluster
+    p, clusters = len(mixture.cluster), len(mixture.scores) // 2
+    gain = rows(mixture.odds)  # the log odds that an edge of this keyed level lies within a cluster
     for g in range(LEVELS):
-        rows(gain)[g] = log(rows(mixture.within)[g] / rows(mixture.between)[g])
+        gain[g] = log(rows(mixture.within)[g] / rows(mixture.between)[g])
     for j in range(p):
-        for row in range(2 * clusters):
-            rows(mixture.scores)[row] = 0.0
+        clear(mixture.scores)
         for i in range(p):
-            if i == j:
-                continue
-            edge = edge_index(i, j, p)
-            for lane in range(LANES):
-                keyed = int(mixture.level[edge, lane] * mixture.key[i, lane])
-                cluster = int(mixture.cluster[i, lane])
-                mixture.scores[cluster, lane] += gain[TOP + keyed, lane]
-                mixture.scores[clusters + cluster, lane] += gain[TOP - keyed, lane]
+            if i != j:
+                _add_gains(mixture, i, rows(mixture.level)[edge_index(i, j, p)] * rows(mixture.key)[i])
         picked = _pick(mixture.scores, streams)
         rows(mixture.key)[j] = where(picked < clusters, 1.0, -1.0)
         rows(mixture.cluster)[j] = where(picked < clusters, picked, picked - clusters)
 
 
 @inner
-def _normalise(weights: Floats) -> None:
+def _count_levels(mixture: Mixture) -> None:
+    """With the prior's counts. Between clusters, both signs count at the positive level."""
+    p, cluster, key = len(mixture.cluster), rows(mixture.cluster), rows(mixture.key)
+    within, between = rows(mixture.within_count), rows(mixture.between_count)
+    for g in range(LEVELS):
+        within[g] = between[g] = 0.0
+    for i in range(p):
+        start = row_start(i, p)
+        for j in range(i + 1, p):
+            level, together = rows(mixture.level)[start + j], equal(cluster[i], cluster[j])
+            keyed, size = where(together, level * key[i] * key[j], LEVELS), where(together, LEVELS, abs(level))
+            for g in range(LEVELS):
+                within[g] += where(equal(keyed, g - TOP), 1.0, 0.0)
+            for g in range(TOP + 1):
+                between[TOP + g] += where(equal(size, g), 1.0, 0.0)
+    for g in range(LEVELS):
+        within[g] += WITHIN_COUNTS[g]
+        between[TOP + abs(g - TOP)] += BETWEEN_COUNTS[g]
+
+
+@inner
+def _redraw_shares(shares: Floats, counts: Floats, streams: Rows) -> None:
+    """Dirichlet shares are Gamma variates over their sum, which is independent of them."""
     total = splat(0.0)
-    for g in range(LEVELS):
-        total += rows(weights)[g]
-    for g in range(LEVELS):
-        rows(weights)[g] = most(rows(weights)[g] / total, TINY)
+    for g in range(len(shares)):
+        total += rows(counts)[g]
+    scale, total = gamma_above_one(total, streams), splat(0.0)
+    for g in range(len(shares)):
+        rows(shares)[g] = reflected_gamma(scale * rows(shares)[g], rows(counts)[g], streams)
+        total += rows(shares)[g]
+    for g in range(len(shares)):
+        rows(shares)[g] = most(rows(shares)[g] / total, LEAST_SHARE)
 
 
 @inner
 def update_weights(mixture: Mixture, streams: Rows) -> None:
-    p = len(mixture.cluster)
-    within = rows(mixture.within_count)
-    between = rows(mixture.between_count)
-    for g in range(LEVELS):
-        within[g] = WITHIN_COUNTS[g]
-        between[g] = BETWEEN_COUNTS[g]
-    for i in range(p):
-        for j in range(i + 1, p):
-            for lane in range(LANES):
-                keyed = int(mixture.level[row_start(i, p) + j, lane] * mixture.key[i, lane] * mixture.key[j, lane])
-                together = mixture.cluster[i, lane] == mixture.cluster[j, lane]
-                mixture.within_count[TOP + keyed, lane] += together
-                mixture.between_count[TOP + keyed, lane] += not together
-    for g in range(LEVELS):
-        rows(mixture.within)[g] = gamma(within[g], streams)
-    rows(mixture.between)[TOP] = gamma(between[TOP], streams)
+    _count_levels(mixture)
+    _redraw_shares(mixture.within, mixture.within_count, streams)
+    between = rows(mixture.between)
     for size in range(1, TOP + 1):
-        each_sign = 0.5 * gamma(between[TOP + size] + between[TOP - size], streams)
-        rows(mixture.between)[TOP + size] = each_sign
-        rows(mixture.between)[TOP - size] = each_sign
-    _normalise(mixture.within)
-    _normalise(mixture.between)
+        between[TOP + size] *= 2.0
+    _redraw_shares(mixture.between[TOP:], mixture.between_count[TOP:], streams)
+    for size in range(1, TOP + 1):
+        between[TOP - size] = between[TOP + size] = 0.5 * between[TOP + size]
 
 
 @inner
-def update_rate(recipe: Recipe, k: Symmetric, mixture: Mixture, variables: Variables, streams: Rows) -> None:
-    """A few Metropolis steps on log λ, given the small edges."""
-    count = splat(0.0)
-    squares = splat(0.0)
+def _small_edges(k: Symmetric, mixture: Mixture) -> tuple[Lanes, Lanes]:
+    """How many are not 0, and the sum of their squares in units of their spread at a rate of 1."""
+    count, squares = splat(0.0), precise(0.0)
     for edge in range(len(k.edges)):
-        value = where(is_small(mixture, edge), rows(k.edges)[edge] * (1.0 / (mixture.unit[edge] * SMALL_SD)), 0.0)
+        value = where(is_small(mixture, edge), rows(k.edges)[edge] * mixture.per_unit[edge], 0.0)
         count += where(abs(value) > 0.0, 1.0, 0.0)
         squares += value * value
-    rate = rows(variables.shrinkage)[0]
-    reach = BEST_STEP / sqrt(2.0 * count + recipe.shape + 1.0)
-    for _ in range(RATE_STEPS):
-        step = reach * normal(streams)
-        new = rate * exp(step)
-        hyperprior = recipe.shape * step - recipe.rate * (new - rate)
-        before, after = rate + LEAST_RATE, new + LEAST_RATE
-        edges = count * log(after / before) - 0.5 * squares * (after * after - before * before)
-        rate = where(log(uniform(streams)) < hyperprior + edges, new, rate)
+    return count, squares * (1 / SMALL_SD**2)
+
+
+@inner
+def _gain(recipe: Recipe, count: Lanes, squares: Lanes, old: Lanes, new: Lanes) -> Lanes:
+    """In the log density of λ."""
+    before, after = precise(old) + LEAST_RATE, precise(new) + LEAST_RATE
+    hyperprior = (recipe.shape - 1.0) * log(most(new / old, TINY)) - recipe.rate * (new - old)
+    return hyperprior + count * log(most(after / before, TINY)) - 0.5 * squares * (after * after - before * before)
+
+
+@inner
+def update_rate(
+    recipe: Recipe, k: Symmetric, mixture: Mixture, variables: Variables, walk: bool, streams: Rows
+) -> None:
+    """λ given the small edges: a reflection, or a `walk` on log λ, which also suits few edges or a firm hyperprior."""
+    count, squares = _small_edges(k, mixture)
+    rate = precise(rows(variables.shrinkage)[0])
+    if walk:
+        reach = BEST_STEP / sqrt(2.0 * count + recipe.shape + 1.0)
+        for _ in range(RATE_STEPS):
+            step = reach * normal(streams)
+            new = rate * exp(step)
+            rate = where(log(uniform(streams)) < _gain(recipe, count, squares, rate, new) + step, new, rate)
+    else:
+        mode = sqrt((count + 1.0) / most(squares, TINY))
+        new, correction = reflected(rate, mode - LEAST_RATE, mode / sqrt(2.0 * count + 2.0), streams)
+        rate = where(
+            (new > 0.0) & (log(uniform(streams)) < _gain(recipe, count, squares, rate, new) + correction), new, rate
+        )
     rows(variables.shrinkage)[0] = rate
 
 
 @inner
 def follow_rate(mixture: Mixture, variables: Variables) -> None:
     """Give the small edges the prior that goes with a new λ. Those that are exactly 0 stay so."""
-    precision = rows(variables.edge_precision)
+    precision, inverse_sd = rows(variables.edge_precision), small_rate(variables) * (1 / SMALL_SD)
     for edge in range(len(mixture.level)):
-        inverse_sd = small_rate(variables) * (1.0 / (mixture.unit[edge] * SMALL_SD))
-        follows = is_small(mixture, edge) & (precision[edge] < np.inf)
-        precision[edge] = where(follows, inverse_sd * inverse_sd, precision[edge])
+        own = inverse_sd * mixture.per_unit[edge]
+        precision[edge] = where(is_small(mixture, edge) & (precision[edge] < np.inf), own * own, precision[edge])
