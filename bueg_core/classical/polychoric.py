@@ -49,10 +49,11 @@ def _cell(grid: Floats, i: int, j: int) -> float:
 
 
 @kernel
-def _correlate(answers: Integers, sizes: Integers, thresholds: Floats, shares: Floats, rule: Floats, r: Floats) -> None:
+def _correlate(
+    answers: Integers, sizes: Integers, thresholds: Floats, shares: Floats, rule: Floats, grids: Floats, r: Floats
+) -> None:
     """Improves the correlations `r` by Fisher scoring. `answers` is nodes × rows, and counts categories from 1."""
-    counts = np.empty((MOST_CATEGORIES + 1, MOST_CATEGORIES + 1))
-    excess, density = np.empty_like(counts), np.empty_like(counts)
+    counts, excess, density = grids[0], grids[1], grids[2]
     for a in range(len(answers)):
         for b in range(a):
             counts[:] = 0.0
@@ -86,8 +87,9 @@ def polychoric(values: Floats, start: Floats) -> Floats:
     points, weights = np.polynomial.legendre.leggauss(20)
     answers = np.array([scale.category - MISSING for scale in scales])
     sizes = np.array([len(scale.shares) for scale in scales])
+    grids = np.empty((3, MOST_CATEGORIES + 1, MOST_CATEGORIES + 1))
     found = np.nan_to_num(np.ascontiguousarray(start))
-    _correlate(answers, sizes, thresholds, shares, np.array([(points + 1) / 2, weights / 2]), found)
+    _correlate(answers, sizes, thresholds, shares, np.array([(points + 1) / 2, weights / 2]), grids, found)
     np.fill_diagonal(found, 1.0)
     return found
 

@@ -3,7 +3,7 @@
 Lanes have single or double precision. An operation has the higher of its operands', and a scalar takes theirs. So a
 kernel runs in the precision of its arrays, and a sum that starts in single precision turns double if its terms are.
 
-Wide lanes are four rows of single precision at once. A long formula runs twice as fast on them, since the processor need
+Wide lanes are four rows of single precision at once. A long formula runs faster on them, since the processor need
 not wait for each of its steps. They mix with scalars only.
 """
 

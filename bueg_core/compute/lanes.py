@@ -19,7 +19,19 @@ from numba.extending import intrinsic
 from .arrays import Floats
 from .lane_types import LANES as LANES
 from .lane_types import WIDE as WIDE
-from .lane_types import RowsType, Typed, as_lanes, double, elementwise, highest, llvm_function, narrowed, single, wide
+from .lane_types import (
+    LaneType,
+    RowsType,
+    Typed,
+    as_lanes,
+    double,
+    elementwise,
+    highest,
+    llvm_function,
+    narrowed,
+    single,
+    wide,
+)
 
 # These exist in compiled code alone.
 Lanes: TypeAlias = Any
@@ -132,15 +144,15 @@ FRACTION_BITS, EXPONENT_BIAS = 23, 127  # of single precision
 
 
 @intrinsic
-def binary_exponent(_: Context, value: types.Type) -> Typed:
+def binary_exponent(_: Context, value: LaneType) -> Typed:
     """floor(log2(value)) of a positive number within single precision's range."""
     kind = narrowed(value)
 
     def emit(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
         field = builder.lshr(builder.bitcast(x, kind.words), kind.words(FRACTION_BITS))
-        return builder.sitofp(builder.sub(field, kind.words(EXPONENT_BIAS)), kind.stored)
+        return builder.sitofp(builder.sub(field, kind.words(EXPONENT_BIAS)), value.stored)
 
-    return kind(value), elementwise(emit, kind)
+    return value(value), elementwise(emit, kind)
 
 
 @intrinsic

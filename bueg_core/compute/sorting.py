@@ -11,6 +11,11 @@ SIGN = 1 << 31
 
 
 @inner
+def _bucket(item: int, shift: int, digit: int) -> np.uint32:
+    return np.uint32(item >> (shift + digit * DIGIT_BITS)) % np.uint32(BUCKETS)
+
+
+@inner
 def _sort_keys(items: Integers, result: Integers, shift: int, counts: Integers) -> None:
     """By the 32 bits above `shift`. It overwrites `items`."""
     for digit in range(DIGITS):
@@ -18,7 +23,7 @@ def _sort_keys(items: Integers, result: Integers, shift: int, counts: Integers) 
             counts[digit, bucket] = 0
     for item in items:
         for digit in range(DIGITS):
-            counts[digit, np.uint32(item >> (shift + digit * DIGIT_BITS)) % np.uint32(BUCKETS)] += 1
+            counts[digit, _bucket(item, shift, digit)] += 1
     for digit in range(DIGITS):
         total = 0
         for bucket in range(BUCKETS):
@@ -26,9 +31,9 @@ def _sort_keys(items: Integers, result: Integers, shift: int, counts: Integers) 
     for digit in range(DIGITS):
         source, target = (result, items) if digit % 2 else (items, result)
         for item in source:
-            bucket = np.uint32(item >> (shift + digit * DIGIT_BITS)) % np.uint32(BUCKETS)
-            target[counts[digit, bucket]] = item
-            counts[digit, bucket] += 1
+            own = _bucket(item, shift, digit)
+            target[counts[digit, own]] = item
+            counts[digit, own] += 1
 
 
 @inner

@@ -53,7 +53,7 @@ def _take_out(state: State, j: int, last: Lanes) -> Lanes:
 
 @inner
 def _prepare(state: State, j: int, spiked: bool) -> None:
-    """All of each edge that does not depend on this column's earlier draws. Reading it ahead hides the wait for memory."""
+    """All that does not depend on this column's earlier draws. Reading it ahead hides the wait for memory."""
     p, work, c = len(state.k.diagonal), state.work, _column_weight(state, j)
     fill_with_normals(work.noise, state.wide_streams)
     for i in range(p):

@@ -60,7 +60,7 @@ def _along_small_edges(state: State, mixture: Mixture, edges: Floats) -> Lanes:
 
 @inner
 def rescale(state: State, mixture: Mixture, recipe: Recipe, weight: float) -> None:
-    """A Metropolis step on 1 over the small edges' rate, proposed on the far side of a Newton step on the likelihood."""
+    """A Metropolis step on 1 over the small edges' rate, proposed on the far side of the likelihood's Newton step."""
     streams = rows(state.streams)
     k_edges = rows(state.k.edges)
     trial = state.work.trial

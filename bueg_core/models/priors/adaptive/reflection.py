@@ -1,8 +1,8 @@
 """Steps that land on the far side of a conditional distribution (Adler 1981).
 
 The weights and λ follow the levels and the small edges, which in turn follow them, so together they drift slowly. A
-step to the far side doubles the speed of that drift. Each is proposed from a normal approximation, and Metropolis's rule
-makes it exact.
+step to the far side doubles the speed of that drift. Each is proposed from a normal approximation, and Metropolis's
+rule makes it exact.
 """
 
 import math
