@@ -12,6 +12,7 @@ from panel.viewable import Viewable
 
 from .address import state_of
 from .shelf import SHELF
+from .source import wait_for_shared
 from .state import PAGES
 from .store import Store
 from .views.check import Check
@@ -53,6 +54,7 @@ def dashboard() -> Viewable:
     visitor = _visitor()
     query = urlencode({name: values[-1] for name, values in pn.state.session_args.items()})
     state, problems = state_of(query, lambda key: SHELF.get(visitor, key))
+    wait_for_shared(state.source)
     store = Store(state)
     store.start()
     store.desk.complain(" ".join(problems))

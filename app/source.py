@@ -19,6 +19,7 @@ from bueg_core.toolkit.simulation import Floats
 
 SEED = 1
 OWN = "own"
+BRIEF_WAIT = 1.5  # seconds
 
 Analysis: TypeAlias = bueg.Fit | bueg.RepeatedFit
 
@@ -158,3 +159,9 @@ def shared_result(source: Source) -> Result:
             fit = source.estimate(codebook=source.codebook, seed=SEED, progress=False)
             SHARED[source.key] = summarised(fit, source.layout(fit))
         return SHARED[source.key]
+
+
+def wait_for_shared(source: Source) -> None:
+    """If its fit is about to be there. A page that is built with its plots is drawn a second sooner."""
+    if source.is_shared and not SHARED and _sharing.acquire(timeout=BRIEF_WAIT):
+        _sharing.release()
