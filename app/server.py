@@ -13,16 +13,34 @@ from .room import ROOM, room_addresses
 LOOPBACK = "127.0.0.1"
 # How long a page lives without a connection. One that a slow phone or a busy server connects later is built twice.
 GRACE_MS = 20_000
-TRIM_MS = 10_000
+TRIM_MS = 5000
+MMAP_THRESHOLD, ARENA_MAX = -3, -8  # options of glibc's `mallopt`
 
 
-def _return_memory() -> None:
-    """The C library of most Linux systems keeps freed memory until it is asked to give it back."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+def _memory_keeper(sessions: Callable[[], int]) -> Callable[[], None]:
+    """What to call now and then, so that the memory of visitors who have left goes back to the system.
+
+    The C library of most Linux systems would keep it, in a heap for each thread and amid what is still in use.
+    """
+    glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+    if glibc:
+        glibc.mallopt(ARENA_MAX, 1)
+        glibc.mallopt(MMAP_THRESHOLD, 2_000_000)
+    were_here = 0
+
+    def give_back() -> None:
+        nonlocal were_here
+        if were_here and not sessions():  # a full collection would hold up any visitor
+            gc.collect()
+        were_here = sessions()
+        if glibc:
+            glibc.malloc_trim(0)
+
+    return give_back
 
 
 def serve(port: int, workshop: bool, show: bool, say: Callable[[str], None]) -> None:
+    give_back = _memory_keeper(lambda: len(server.get_sessions()))
     gc.disable()  # all that loads here stays, so collecting would only slow the start
     from .jobs import QUEUE
     from .source import example, shared_result
@@ -64,7 +82,7 @@ def serve(port: int, workshop: bool, show: bool, say: Callable[[str], None]) -> 
             f"{addresses or 'no address yet; join a network and start again'}"
         )
     server.start()
-    PeriodicCallback(_return_memory, TRIM_MS).start()
+    PeriodicCallback(give_back, TRIM_MS).start()
     if show:
         server.io_loop.add_callback(webbrowser.open, next(iter(ROOM.addresses), f"http://localhost:{port}/"))
     server.io_loop.start()

@@ -3,5 +3,5 @@
 import subprocess
 import sys
 
-for name in ("against_r", "limits", "library", "repeated", "dashboard", "workshop"):
+for name in ("against_r", "against_release", "limits", "library", "repeated", "dashboard", "workshop"):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

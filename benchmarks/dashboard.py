@@ -1,6 +1,6 @@
 """Dashboard actions in Chromium: milliseconds from the visitor's input to the last repaint that it causes.
 
-python -m benchmarks.dashboard [start|explore|pages|lessons|NODES,ROWS ...]
+python -m benchmarks.dashboard [start|explore|diary|pages|lessons|NODES,ROWS ...]
 """
 
 import os
@@ -93,6 +93,14 @@ def explore(browser, url):
     visitor.leave()
 
 
+def diary(browser, url):
+    visitor = arrive(browser, f"{url}?data=emotion_diary")
+    names = ("Contemporaneous", "Between-person", "Temporal")
+    yield "another network", np.median([timed(visitor, lambda name=name: visitor.click(name)) for name in names])
+    yield "prior", timed(visitor, lambda: visitor.choose("Prior", "Lasso"))
+    visitor.leave()
+
+
 def pages(browser, url):
     visitor = arrive(browser, url)
     for page, buttons in {
@@ -114,12 +122,13 @@ def pages(browser, url):
 
 def lessons(browser, url):
     sliders = {"a": "Direct edge", "b": "Edge A – C", "c": "Strength of each", "e": "Burn-in, in", "f": "Its spread"}
+    sliders["i"] = "Relation within"
     menus = {
         "d": ("Participants", ["300", "1000", "3000"]),
         "g": ("Participants in each study", ["150", "900", "5000"]),
         "h": ("Participants in the study", ["75", "300", "900"]),
     }
-    for letter in "abcdefgh":
+    for letter in "abcdefghi":
         visitor = arrive(browser, f"{url}?page=Learn&lesson={letter}")
         if letter in sliders:
             moves = [lambda v=visitor, name=sliders[letter]: v.slide(name, 1)] * 3
@@ -149,7 +158,7 @@ def of_size(size):
     return part
 
 
-def main(parts=("start", "explore", "pages", "lessons", "8,100", "60,3000", "25,100000", "150,3000")):
+def main(parts=("start", "explore", "diary", "pages", "lessons", "8,100", "60,3000", "25,100000", "150,3000")):
     with sync_playwright() as playwright, server(stdout=subprocess.DEVNULL) as process:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         arrive(browser, process.url).leave()

@@ -1,4 +1,4 @@
-"""Thirty visitors on a loopback server of this script's own. It stops by itself within four minutes.
+"""Three rounds of thirty visitors, on a loopback server of this script's own. It stops by itself.
 
 They speak the browser's protocol but draw nothing, since in a real room each brings their own processor.
 
@@ -20,7 +20,7 @@ import bueg_core as bueg
 from benchmarks.measuring import peak_memory, show
 from tests.browser.driving import BUEG, server
 
-VISITORS = 30
+VISITORS, ROUNDS = 30, 3
 ARRIVALS = float(sys.argv[1]) if len(sys.argv) > 1 else 30  # the seconds over which they come
 
 
@@ -75,19 +75,21 @@ def main():
         _ = fit.notices, fit.centrality()
     with server(*BUEG, "serve", "--no-show", "--workshop", stdout=subprocess.DEVNULL) as process:
         url = process.url.replace("localhost", "127.0.0.1")
-        time.sleep(20)  # the teacher starts it before the room arrives
+        time.sleep(8)  # the teacher starts it before the room arrives
         asyncio.run(room(url, 1))
         before = process.memory_info().rss / 1e6
-        with peak_memory(process) as peak:
-            times = asyncio.run(room(url, VISITORS))
-        time.sleep(45)
-        after = process.memory_info().rss / 1e6
-    waits = zip(("first page", "new prior, all at once"), times.T, strict=True)
-    show(
-        f"{VISITORS} visitors, in seconds",
-        [{"": name, "median": np.median(each), "longest": each.max()} for name, each in waits],
-    )
-    show("The server's memory, in MB", [{"before": before, "peak": peak[0], "after they left": after}])
+        rounds = []
+        for _ in range(ROUNDS):
+            with peak_memory(process) as peak:
+                times = asyncio.run(room(url, VISITORS))
+            time.sleep(35)  # a page that has lost its connection lives for 20 s
+            waits = {
+                f"{name}, {word}": summary(each)
+                for name, each in zip(("first page", "new prior"), times.T, strict=True)
+                for word, summary in (("median", np.median), ("longest", np.max))
+            }
+            rounds.append(waits | {"peak MB": peak[0], "MB after": process.memory_info().rss / 1e6})
+    show(f"Rounds of {VISITORS} visitors, in seconds. The server had {before:.0f} MB before them", rounds)
 
 
 if __name__ == "__main__":

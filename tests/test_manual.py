@@ -1,6 +1,7 @@
 """The notebooks and the manual's examples run, and its links lead somewhere."""
 
 import re
+import runpy
 import shlex
 import shutil
 
@@ -38,3 +39,9 @@ def test_examples_run_and_links_exist(page, tmp_path, monkeypatch):
         result = CliRunner().invoke(main, shlex.split(line, comments=True))
         assert result.exit_code == 0, result.output
     assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (page.parent / link).exists()] == []
+
+
+def test_the_reference_is_that_of_the_docstrings():
+    made = runpy.run_path(ROOT / "docs" / "make_reference.py")["page"]()
+    assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == made, "Run python docs/make_reference.py"
+    assert "\n\n\n" not in made  # a name without a docstring
