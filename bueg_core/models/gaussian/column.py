@@ -117,7 +117,7 @@ def _draw_edge(state: State, mixture: Mixture | None, i: int, j: int, u_i: Lanes
     new = mean + sqrt(variance) * noise
     if mixture is None:
         new = where(pull * mean > rows(work.bar)[i], new, 0.0)
-    elif i > j:  # each edge is in two columns, and a new level in one of them is enough
+    elif i > j:  # each edge is in two columns, and gets a new level in the first
         new = draw_edge(mixture, state.prior, i, j, pull, c * rows(state.c.diagonal)[i], noise, rows(state.streams))
     rows(state.k.edges)[edge_index(i, j, len(state.k.diagonal))] = rows(work.beta)[i] = new
     return new - old

@@ -11,7 +11,8 @@ from ...mcmc.sampler import Stretch
 from ...networks.measures import add_to_strengths
 from ..priors import update_prior
 from ..priors.adaptive.mixture import Mixture
-from ..priors.adaptive.structure import follow_rate, move_nodes, update_rate, update_weights
+from ..priors.adaptive.nodes import move_nodes
+from ..priors.adaptive.structure import update_rate, update_weights
 from ..priors.variables import Recipe
 from .column import update_columns
 from .missing import Gaps, impute
@@ -21,7 +22,7 @@ from .state import State
 
 SETTLING_SWEEPS = 10  # until the edges have left their start, they would only scatter the clusters
 MANY_ROWS = 1000  # with which the data hold the edges, so that moving nodes and rescaling gain little
-NODE_MOVES, RESCALINGS, WALKS = 4, 8, 16  # each comes once in so many sweeps; with few rows, the first two in every one
+NODE_MOVES, RARE_NODE_MOVES, RARE_RESCALINGS, WALKS = 2, 6, 8, 16  # each comes once in so many sweeps
 
 
 class Records(NamedTuple):
@@ -63,13 +64,12 @@ def _observe(state: State, records: Records, stretch: Stretch, sweep: int) -> No
 def _adapt(state: State, mixture: Mixture, recipe: Recipe, weight: float, sweep: int) -> None:
     streams, has_few_rows = rows(state.streams), weight < MANY_ROWS
     update_weights(mixture, streams)
-    if has_few_rows or sweep % NODE_MOVES == 0:
-        move_nodes(mixture, streams)
     if recipe.fixed == 0.0:
         update_rate(recipe, state.k, mixture, state.prior, sweep % WALKS == 0, streams)
-        if has_few_rows or sweep % RESCALINGS == 1:
+        if has_few_rows or sweep % RARE_RESCALINGS == 1:
             rescale(state, mixture, recipe, weight)
-        follow_rate(mixture, state.prior)
+    if sweep % (NODE_MOVES if has_few_rows else RARE_NODE_MOVES) == 0:
+        move_nodes(state.k, mixture, state.prior, streams)
 
 
 @kernel

@@ -53,6 +53,8 @@ class Mixture(NamedTuple):
     within_count: Floats
     between_count: Floats
     scores: Floats  # a row for each cluster and key
+    like: Floats  # these two have a row an edge
+    unlike: Floats
 
 
 def new_mixture(correlations: Floats, precision: Floats) -> Mixture:
@@ -77,6 +79,8 @@ def new_mixture(correlations: Floats, precision: Floats) -> Mixture:
         within_count=lanes(LEVELS),
         between_count=lanes(LEVELS),
         scores=lanes(2 * clusters),
+        like=lanes(edge_count(nodes)),
+        unlike=lanes(edge_count(nodes)),
     )
 
 

@@ -1,16 +1,10 @@
-"""Redraw the adaptive prior's clusters, keys, weights and λ, given the edges and their levels.
-
-Each lane has clusters of its own, so the sums by cluster are taken one lane at a time.
-"""
-
-import numpy as np
+"""Redraw the adaptive prior's weights and λ, given the edges and their levels."""
 
 from ....compute.arrays import Floats
 from ....compute.compiling import inner
-from ....compute.lanes import LANES, Lanes, Rows, most, precise, rows, splat, sqrt, where
+from ....compute.lanes import Lanes, Rows, most, precise, rows, splat, sqrt, where
 from ....compute.special import TINY, exp, log
-from ....compute.squares import clear
-from ....compute.triangle import Symmetric, edge_index, row_start
+from ....compute.triangle import Symmetric, row_start
 from ....compute.variates import gamma_above_one, normal, uniform
 from ..variables import Recipe, Variables
 from .mixture import (
@@ -23,64 +17,12 @@ from .mixture import (
     Mixture,
     equal,
     is_small,
-    small_rate,
 )
 from .reflection import reflected, reflected_gamma
 
 RATE_STEPS = 4
 LEAST_SHARE = 1e-12
 BEST_STEP = 2.4  # of a random walk, in standard deviations of its target
-
-
-@inner
-def _pick(log_odds: Floats, streams: Rows) -> Lanes:
-    """One row in each lane. It overwrites `log_odds`."""
-    odds = rows(log_odds)
-    best = splat(-np.inf)
-    for row in range(len(log_odds)):
-        best = most(best, odds[row])
-    total = splat(0.0)
-    for row in range(len(log_odds)):
-        total += exp(odds[row] - best)
-        odds[row] = total
-    target = uniform(streams) * total
-    picked = splat(0.0)
-    for row in range(len(log_odds) - 1):
-        picked += where(target > odds[row], 1.0, 0.0)
-    return picked
-
-
-@inner
-def _add_gains(mixture: Mixture, i: int, keyed: Lanes) -> None:
-    """What an edge of this level to node i says for joining its cluster, under either key."""
-    gain, clusters = rows(mixture.odds), len(mixture.scores) // 2
-    same = opposite = gain[TOP]
-    for size in range(1, TOP + 1):
-        above, below = keyed > size - 0.5, keyed < 0.5 - size
-        same = where(above, gain[TOP + size], where(below, gain[TOP - size], same))
-        opposite = where(above, gain[TOP - size], where(below, gain[TOP + size], opposite))
-    rows(mixture.shrink)[0], rows(mixture.shrink)[1] = same, opposite
-    for lane in range(LANES):
-        cluster = np.uint32(mixture.cluster[i, lane])
-        mixture.scores[cluster, lane] += mixture.shrink[0, lane]
-        mixture.scores[np.uint32(clusters + cluster), lane] += mixture.shrink[1, lane]
-
-
-@inner
-def move_nodes(mixture: Mixture, streams: Rows) -> None:
-    """Each node's cluster and key in turn. Beforehand, all are equally likely."""
-    p, clusters = len(mixture.cluster), len(mixture.scores) // 2
-    gain = rows(mixture.odds)  # the log odds that an edge of this keyed level lies within a cluster
-    for g in range(LEVELS):
-        gain[g] = log(rows(mixture.within)[g] / rows(mixture.between)[g])
-    for j in range(p):
-        clear(mixture.scores)
-        for i in range(p):
-            if i != j:
-                _add_gains(mixture, i, rows(mixture.level)[edge_index(i, j, p)] * rows(mixture.key)[i])
-        picked = _pick(mixture.scores, streams)
-        rows(mixture.key)[j] = where(picked < clusters, 1.0, -1.0)
-        rows(mixture.cluster)[j] = where(picked < clusters, picked, picked - clusters)
 
 
 @inner
@@ -169,12 +111,3 @@ def update_rate(
             (new > 0.0) & (log(uniform(streams)) < _gain(recipe, count, squares, rate, new) + correction), new, rate
         )
     rows(variables.shrinkage)[0] = rate
-
-
-@inner
-def follow_rate(mixture: Mixture, variables: Variables) -> None:
-    """Give the small edges the prior that goes with a new λ. Those that are exactly 0 stay so."""
-    precision, inverse_sd = rows(variables.edge_precision), small_rate(variables) * (1 / SMALL_SD)
-    for edge in range(len(mixture.level)):
-        own = inverse_sd * mixture.per_unit[edge]
-        precision[edge] = where(is_small(mixture, edge) & (precision[edge] < np.inf), own * own, precision[edge])
