@@ -15,7 +15,10 @@ from playwright.sync_api import expect
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
 PATIENCE = 90_000
 BUEG = [sys.executable, "-c", "from bueg_app.cli import main; main()"]
-FIGURE = "[...Bokeh.documents[0].all_models].find((model) => model.name === pane && model.renderers)"
+# A figure that has been replaced stays among the models for a while, and a new one is there before it is on screen.
+FIGURE = (
+    "[...Bokeh.documents[0].all_models].find((one) => one.name === pane && one.renderers && Bokeh.index.find_one(one))"
+)
 
 expect.set_options(timeout=PATIENCE)
 
@@ -147,7 +150,7 @@ class Visitor:
         """What the browser holds for one column of a plot's layer."""
         script = (
             f"([pane, layer, column]) => [...({FIGURE}?.renderers.find((r) => r.name === "
-            "layer).data_source.data[column] ?? [])]"
+            "layer)?.data_source.data[column] ?? [])]"
         )
         return self.page.evaluate(script, [pane, layer, column])
 

@@ -4,6 +4,8 @@ import numpy as np
 
 from bueg_core.data.examples import BUNDLED
 
+from .driving import wait_until
+
 
 def test_a_diary_is_a_click_away_and_its_networks_share_a_layout(visit, tmp_path):
     visitor = visit()
@@ -13,6 +15,7 @@ def test_a_diary_is_a_click_away_and_its_networks_share_a_layout(visit, tmp_path
     visitor.click("Show the network")
     visitor.sees("headline", "highest out-strength")
     visitor.sees("pane-density", "Arrows from Sad")
+    wait_until(lambda: visitor.drawn("pane-network", "loops", "xs"))
     places = [visitor.drawn("pane-network", "nodes", axis) for axis in "xy"]
     happy = np.array(places)[:, 0]
     visitor.tap("pane-network", *(happy + 0.26 * happy / np.hypot(*happy)))
@@ -22,6 +25,7 @@ def test_a_diary_is_a_click_away_and_its_networks_share_a_layout(visit, tmp_path
     visitor.sees("pane-trace", "strength of Happy")
     visitor.page.reload()
     visitor.sees("pane-centrality", "Strength, 95%")
+    wait_until(lambda: visitor.drawn("pane-network", "nodes", "x"))
     assert [visitor.drawn("pane-network", "nodes", axis) for axis in "xy"] == places
     visitor.open("Export")
     assert "Between-person network" in visitor.download("Download the report (HTML)", tmp_path).read_text()
