@@ -11,7 +11,8 @@ from .codebook_file import as_codebook
 from .correlations import Correlations, Printed, could_be_a_matrix, is_matrix, printed_matrix
 from .doubts import DoubtError
 from .errors import DataError
-from .examination import Rows, examine_rows
+from .examination import examine_rows
+from .examined import Rows
 from .limits import MAX_NODES
 from .matrices import Matrix, examine_matrix
 from .options import Options, codebook_for

@@ -1,12 +1,11 @@
 """Going through a table of rows once: what each column is, and all that is in doubt."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ..compute.arrays import Booleans
 from ..wording import counted
 from . import remarks, roles
 from .cells import plain
@@ -15,8 +14,9 @@ from .columns import Column, Kind, side_by_side
 from .dependence import nearly_determined, never_together, shared_rows
 from .doubts import Doubt
 from .errors import DataError
+from .examined import Rows
 from .files.numerals import may_hide_thousands
-from .limits import MAX_NODES
+from .limits import FEWEST_ROWS, MAX_NODES
 from .questions import Questions, node_count
 from .repeated.guessing import Guesser, diary_of_one
 from .repeated.wide import find_panel
@@ -28,18 +28,7 @@ from .screening.rows import summary_rows
 from .screening.run import Screening
 from .table import bare
 
-FEWEST_ROWS = 3
 SEVERAL_NUMBERS = re.compile(r"-?\d+(?:[ ;/-]+\d+)+")
-
-
-@dataclass(frozen=True)
-class Rows:
-    """An examined table. Its codebook is complete, and `kept` marks the rows that are participants."""
-
-    codebook: Codebook
-    cells: pd.DataFrame
-    columns: dict[str, Column]
-    kept: Booleans
 
 
 def _described(table: pd.DataFrame, name: str, entry: Entry) -> Entry:

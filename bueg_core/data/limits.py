@@ -9,6 +9,7 @@ MAX_BYTES = 200_000_000
 MAX_SHEET_CELLS = 50_000_000
 MAX_LATENT_CELLS = 30_000_000
 MAX_COVARIATE_TERMS = 200  # a categorical covariate has one for each category but the first
+FEWEST_ROWS = 3
 FEWEST_UNITS = 10  # that rows can be nested in
 MAX_REPEATED_NODES = 60
 MAX_PERSONS = 20_000

@@ -12,8 +12,8 @@ from .codebook import Role
 from .columns import side_by_side
 from .dependence import DETERMINED, check_dependence, check_overlap, pairwise_correlations
 from .errors import DataError
-from .examination import FEWEST_ROWS, Rows
-from .limits import FEWEST_UNITS, MAX_COVARIATE_TERMS, MAX_LATENT_CELLS
+from .examined import Rows
+from .limits import FEWEST_ROWS, FEWEST_UNITS, MAX_COVARIATE_TERMS, MAX_LATENT_CELLS
 from .sample import Sample, orthonormal, standardise, unexplained
 
 RARE = 3

@@ -19,7 +19,7 @@ from ..data.codebook import Role
 from ..data.correlations import Correlations
 from ..data.doubts import Choice, DoubtError
 from ..data.errors import DataError
-from ..data.examination import Rows
+from ..data.examined import Rows
 from ..data.options import Options
 from ..data.participants import sample_of_rows
 from ..data.sample import Sample, filled_scores

@@ -8,7 +8,7 @@ from ..data.codebook import KINDS, OCCASION_ROLES, Role, scale_in_words
 from ..data.codebook_file import as_codebook, parse_codebook
 from ..data.columns import Column, Kind
 from ..data.doubts import Choice, Doubt, DoubtError, doubts_in_words
-from ..data.examination import Rows
+from ..data.examined import Rows
 from ..data.examples import EXAMPLES, TIMING, example_items
 from ..data.files.formats import CODEBOOK_SUFFIXES, R_FILES, SEPARATORS, STATISTICAL, SUFFIXES, TEXT
 from ..data.files.reading import read_bytes

@@ -12,7 +12,7 @@ from ..columns import side_by_side
 from ..dependence import DETERMINED, check_dependence, pairwise_correlations
 from ..doubts import Choice, Doubt, DoubtError
 from ..errors import DataError
-from ..examination import Rows
+from ..examined import Rows
 from ..limits import check_repeated
 from ..participants import sample_of_rows
 from .series import Series, person_means, within_persons

@@ -13,7 +13,7 @@ from ..codebook import Codebook, Role
 from ..columns import Kind
 from ..doubts import Choice, Doubt, DoubtError
 from ..errors import DataError
-from ..examination import Rows
+from ..examined import Rows
 from .clock import (
     SHORTER_THAN_A_DAY,
     Clock,
