@@ -65,7 +65,8 @@ def test_shrinkage(lesson):
     visitor = lesson("d")
     pull = [0.4 - after(visitor, lambda n=n: visitor.choose("Participants", n))[1] for n in ("1000", "10000")]
     assert pull[0] / pull[1] == pytest.approx(10, rel=0.55)
-    assert 0.4 - after(visitor, lambda: visitor.choose("λ", "Fixed at 30"))[1] == pytest.approx(3 * pull[1], abs=0.002)
+    harder = 0.4 - after(visitor, lambda: visitor.choose("λ", "Fixed at 30"))[1]
+    assert harder == pytest.approx(3 * pull[0] / 10, abs=0.0015)  # the smaller pull has one digit, too few to multiply
     assert after(visitor, lambda: visitor.choose("Prior", "Flat")) == pytest.approx([0.4, 0.4, 0.12, 0.12], abs=0.0015)
 
 
