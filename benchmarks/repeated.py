@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -93,11 +94,13 @@ def by_size():
             Process.random(nodes, rng) if nodes <= 30 else Process(0.3 * np.eye(nodes), np.eye(nodes), np.eye(nodes))
         )
         table = process.draw(*design, rng, skipped=0.1)
-        time = seconds(lambda table=table: analysed(table, "id", "day", "prompt"))
+        analysis = partial(analysed, table, "id", "day", "prompt")
+        analysis()  # the largest run in double precision, which compiles on first use
         tracemalloc.start()
-        analysed(table, "id", "day", "prompt")
-        rows.append({"items": nodes, "design": design, "seconds": time, "MB": tracemalloc.get_traced_memory()[1] / 1e6})
+        analysis()
+        megabytes = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
+        rows.append({"items": nodes, "design": design, "seconds": seconds(analysis), "MB": megabytes})
     show("By size", rows)
 
 
