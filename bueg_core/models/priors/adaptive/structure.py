@@ -2,7 +2,7 @@
 
 from ....compute.arrays import Floats
 from ....compute.compiling import inner
-from ....compute.lanes import Lanes, Rows, most, precise, rows, splat, sqrt, where
+from ....compute.lanes import Lanes, Rows, any_lane, most, precise, rows, splat, sqrt, where
 from ....compute.special import TINY, exp, log
 from ....compute.triangle import Symmetric, row_start
 from ....compute.variates import gamma_above_one, normal, uniform
@@ -37,8 +37,9 @@ def _count_levels(mixture: Mixture) -> None:
         for j in range(i + 1, p):
             level, together = rows(mixture.level)[start + j], equal(cluster[i], cluster[j])
             keyed, size = where(together, level * key[i] * key[j], LEVELS), where(together, LEVELS, abs(level))
-            for g in range(LEVELS):
-                within[g] += where(equal(keyed, g - TOP), 1.0, 0.0)
+            if any_lane(together):  # most pairs are apart in every chain
+                for g in range(LEVELS):
+                    within[g] += where(equal(keyed, g - TOP), 1.0, 0.0)
             for g in range(TOP + 1):
                 between[TOP + g] += where(equal(size, g), 1.0, 0.0)
     for g in range(LEVELS):
