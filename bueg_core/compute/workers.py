@@ -9,6 +9,8 @@ from contextlib import ExitStack
 from functools import cache
 from typing import TypeVar
 
+from threadpoolctl import ThreadpoolController
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -53,6 +55,12 @@ def parallel_map(
             future.cancel()
 
 
+@cache
+def _libraries() -> ThreadpoolController:
+    """Finding them takes milliseconds. NumPy's is loaded before any job starts."""
+    return ThreadpoolController()
+
+
 class _AlgebraLimit:
     """The limit belongs to the process, so the first job to start sets it and the last to end lifts it."""
 
@@ -62,11 +70,9 @@ class _AlgebraLimit:
         self._limit = ExitStack()
 
     def __enter__(self) -> None:
-        from threadpoolctl import threadpool_limits
-
         with self._lock:
             if self._jobs == 0:
-                self._limit.enter_context(threadpool_limits(1, "blas"))
+                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
             self._jobs += 1
 
     def __exit__(self, *_: object) -> None:

@@ -46,7 +46,7 @@ def _with_codes(entry: Entry, codes: Sequence[Cell]) -> Entry:
 
 def _of_numbers(name: str, cells: pd.Series, entry: Entry, book: Codebook) -> Column:
     """The quick way, for a column with no text and no levels."""
-    column = Column(name, cells.to_numpy(float, na_value=np.nan), entry)
+    column = Column(name, cells.to_numpy(float), entry)
     distinct, counts = column.tally
     labels = _numbered(entry)
     no_answers = _no_answers(labels, sorted({*labels, *column.ends}), _kept(entry, book)) if labels else {}

@@ -17,13 +17,14 @@ SHORTEST_SCALE = 4  # steps, with the code
 
 def _is_out_of_line(values: Floats, expected: Floats, ends: Sequence[float], inward: int) -> bool:
     """Those who give a real end of a scale lie further out on the other items than those who give the next answer."""
-    at_end, beside = np.isin(values, ends), values == ends[-1] + inward
+    at_end, beside = (values == ends[0]) | (values == ends[-1]), values == ends[-1] + inward
     if min(at_end.sum(), beside.sum()) < FEWEST_CELLS or at_end.mean() > LARGEST_SHARE:
         return False
     outward = -inward * expected
-    end_mean, beside_mean = outward[at_end].mean(), outward[beside].mean()
+    of_end, of_beside = outward[at_end], outward[beside]
+    end_mean, beside_mean = of_end.mean(), of_beside.mean()
     rows = min(at_end.any(axis=1).sum(), at_end.sum()), beside.any(axis=1).sum()  # one row's cells are not independent
-    error = np.sqrt(outward[at_end].var() / rows[0] + outward[beside].var() / rows[1])
+    error = np.sqrt(of_end.var() / rows[0] + of_beside.var() / rows[1])
     return bool(beside_mean - end_mean > OUT_OF_LINE * error and end_mean < beside_mean / 2)
 
 
