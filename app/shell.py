@@ -5,10 +5,7 @@ import secrets
 from urllib.parse import urlencode
 
 import panel as pn
-import panel_material_ui as pmui
 from bokeh.themes import Theme
-from panel.util import edit_readonly
-from panel.viewable import Viewable
 
 from .address import state_of
 from .shelf import SHELF
@@ -26,7 +23,6 @@ from .views.help import help_page
 from .views.learn import learn_page
 from .views.sidebar import NARROW, Sidebar
 from .views.status import Activity, problem, waiting_draft
-from .views.widgets import THEME
 
 VIEWS = dict(zip(PAGES, (Explore, Data, compare_page, Check, learn_page, Export, help_page), strict=True))
 BESIDE = f"""
@@ -40,8 +36,14 @@ BESIDE = f"""
   .body {{ width: calc(100% - 8px) !important; margin: 4px !important; flex: none !important; }}
 }}
 """
-# The page gives panel-material-ui's widgets their theme. Its own bar and drawer do not fit a phone.
-BARE_PAGE = {"& > .header, & > .main > div > .MuiToolbar-root": {"display": "none"}, "& > .main": {"width": "100%"}}
+PAGE = """
+{% extends base %}
+{% block postamble %}
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>body { color: #22272E; }</style>
+{% endblock %}
+{% block contents %}{{ embed(roots.whole) }}{% endblock %}
+"""
 
 
 def _visitor() -> str:
@@ -50,7 +52,7 @@ def _visitor() -> str:
     return known if re.fullmatch(r"[0-9a-f]{32}", known) else secrets.token_hex(16)
 
 
-def dashboard() -> Viewable:
+def dashboard() -> pn.Template:
     visitor = _visitor()
     query = urlencode({name: values[-1] for name, values in pn.state.session_args.items()})
     state, problems = state_of(query, lambda key: SHELF.get(visitor, key))
@@ -82,9 +84,7 @@ def dashboard() -> Viewable:
         margin=0,
         styles={"min-width": "0", "max-width": "100vw"},
     )
-    page = pmui.Page(
-        title="BUEG", main=[whole], sx=BARE_PAGE, theme_toggle=False, busy_indicator=None, theme_config=THEME
-    )
-    with edit_readonly(page):  # it follows the whole server, so every visitor's click would update every page
-        page.busy = False
+    page = pn.Template(PAGE)
+    page.add_panel("whole", whole)
+    page.add_variable("title", "BUEG")
     return page

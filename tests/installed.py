@@ -35,7 +35,7 @@ def main(folder):
             page = page_from(port)
         finally:
             server.terminate()
-    assert "panel-material-ui" in page
+    assert "<title>BUEG</title>" in page
     assert "Traceback" not in page
     print("The installation fits and serves.")
 

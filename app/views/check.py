@@ -18,8 +18,9 @@ from ..state import MOST_SIZES
 from ..store import Store
 from .chart_pane import Gallery
 from .controls import NumberBox, control
+from .inputs import Button
 from .status import veiled
-from .widgets import Text, button, heading, titled_table, wrapping
+from .widgets import Text, heading, titled_table, wrapping
 
 CHART_SIZE = (400, 300)
 PARTICIPANTS = Number("Participants", "Run again with another number to add it", 5, 100_000, whole=True)
@@ -51,7 +52,7 @@ class Check(pn.viewable.Viewer):
             "own rows, a sparse network of their clearest edges, and a factor model fitted to them. A good interval "
             "holds as often as it promises under all three, and is narrow enough for your question."
         )
-        go = button("Simulate", self._run, variant="contained", margin=(9, 8))
+        go = Button("Simulate", self._run, "main", margin=(9, 8))
         self._for_surveys[:] = [
             heading("Do the intervals hold?", explanation),
             wrapping(self.n.widget, control(self.store, "replications", width=170), go),

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 import panel as pn
-import panel_material_ui as pmui
 from markupsafe import Markup
 from panel.viewable import Viewable
 
@@ -22,8 +21,9 @@ from ..settings import Number
 from .column_table import ColumnTable, answers_of
 from .controls import NumberBox, following
 from .doubts import Revise, doubt_card, ordering
+from .inputs import Button
 from .transfer import Download
-from .widgets import COMPACT, Text, button, menu, wrapping
+from .widgets import Text, field, menu, wrapping
 
 PARTICIPANTS = Number("Participants", "Then press Enter", 3, 10**9, whole=True)
 ROLE_HELP = (
@@ -67,8 +67,8 @@ class CodebookEditor:
             self._line("Name a community", "Such as Mood = A1:A5", Editing.with_community),
             self.codes,
         )
-        self.undo = button("Undo", undo)
-        self.reset = button("Undo all", lambda: revise(lambda editing: editing.draft.source.first_codebook))
+        self.undo = Button("Undo", undo)
+        self.reset = Button("Undo all", lambda: revise(lambda editing: editing.draft.source.first_codebook))
         self.decisions, self.order = wrapping(), pn.Column(sizing_mode="stretch_width")
         self.table, self.preview = ColumnTable(self._edit), Text(css_classes=["preview"])
         self.details = pn.Column(
@@ -84,7 +84,7 @@ class CodebookEditor:
 
     def _line(self, label: str, help_line: str, change: Callable[[Editing, str], bueg.Codebook]) -> Viewable:
         """A box that empties once its text has become part of the codebook."""
-        box = pmui.TextInput(label=label, helper_text=help_line, width=290, size="small", sx=COMPACT, margin=(8, 8))
+        box = field(pn.widgets.TextInput, label, help_line, width=290, margin=(12, 8, 8, 8))
 
         def entered(editing: Editing) -> bueg.Codebook:
             book = change(editing, box.value)
@@ -132,10 +132,10 @@ class CodebookEditor:
         def revise(change: Callable[[Editing], bueg.Codebook]) -> None:
             self._revise(lambda editing: change(editing).with_entry(name, role="item") if left_out else change(editing))
 
-        others = [button("Close", self.order.clear)]
+        others = [Button("Close", self.order.clear)]
         if self._draft.source.codebook.entry(name).levels:
             others.insert(
-                0, button("Forget the order", lambda: self._revise(lambda editing: editing.without_order(names)))
+                0, Button("Forget the order", lambda: self._revise(lambda editing: editing.without_order(names)))
             )
         self.order[:] = [ordering(names, labels, revise, *others)]
 
@@ -158,7 +158,7 @@ class CodebookEditor:
         self.codes.visible = not draft.is_matrix
         self.table.display(draft)
         self.decisions[:] = [
-            button(f"{label}  ✕", partial(self._go_to, without), size="small")
+            Button(f"{label}  ✕", partial(self._go_to, without), "small")
             for label, without in Editing(draft.source.codebook, draft).decisions()
         ]
         self.undo.disabled, self.reset.disabled = not can_undo, draft.source.codebook == draft.source.first_codebook

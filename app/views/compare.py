@@ -1,7 +1,6 @@
 """The Compare page: nodes and edges with each other, groups, and priors."""
 
 import panel as pn
-import panel_material_ui as pmui
 from markupsafe import Markup
 from panel.viewable import Viewable
 
@@ -12,8 +11,9 @@ from ..shown import Shown
 from ..state import SECTIONS, SUMMARY
 from ..store import Store
 from .chart_pane import Gallery
-from .controls import following, menus, switched
+from .controls import menus, switched
 from .groups import Groups
+from .inputs import Choices
 from .network_switch import network_switch
 from .priors import priors_section
 from .status import veiled
@@ -76,11 +76,10 @@ BUILDERS = dict(zip(SECTIONS, (_nodes, _edges, Groups, priors_section), strict=T
 
 
 def compare_page(store: Store) -> Viewable:
-    choice = pmui.RadioButtonGroup(options=SECTIONS, size="small", margin=(8, 8))
-    show = following(choice, lambda section: store.change(section=section or store.state.section))
-    store.watch(lambda state: show(value=state.section), "section")
+    choice = Choices(lambda place: store.change(section=SECTIONS[place]), labels=list(SECTIONS), margin=8)
+    store.watch(lambda state: choice.param.update(chosen=SECTIONS.index(state.section)), "section")
     return veiled(
         store,
-        wrapping(choice, network_switch(store, "Compare", margin=(12, 8))),
+        wrapping(choice, network_switch(store, "Compare", margin=8)),
         switched(store, "section", lambda name: BUILDERS[name](store)),
     )

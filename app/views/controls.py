@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 from panel.viewable import Viewable
 
 from ..answering import answering
 from ..settings import Choice, Number
 from ..state import SETTINGS, State
 from ..store import Store
+from .inputs import Slider, Switch
 from .widgets import field, menu
 
 
@@ -74,18 +74,9 @@ def control(store: Store, name: str, slider: bool = False, **options: Any) -> An
         store.watch(lambda state: show(options=kind.offered(state[name]), value=state[name]), name)
         return widget
     if isinstance(kind, Number):
-        make = pmui.IntSlider if kind.whole else pmui.FloatSlider
-        widget = make(
-            label=kind.label,
-            start=kind.low,
-            end=kind.high,
-            step=kind.step,
-            value=store.state[name],
-            margin=(4, 16),
-            **options,
-        )
+        widget = Slider(label=kind.label, low=kind.low, high=kind.high, step=kind.step, margin=(6, 8), **options)
     else:
-        widget = pmui.Switch(label=kind.label, **{"margin": (2, 8), "size": "small"} | options)
+        widget = Switch(label=kind.label, **{"margin": (2, 8)} | options)
     show = following(widget, take)
     store.watch(lambda state: show(value=state[name]), name)
     return widget

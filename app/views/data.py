@@ -20,9 +20,10 @@ from ..store import Store
 from .codebook_editor import CodebookEditor
 from .controls import control
 from .doubts import Change
+from .inputs import Button
 from .opening import Opening
 from .status import PROBLEM
-from .widgets import Text, bullets, button, heading, wrapping
+from .widgets import Text, bullets, heading, wrapping
 
 CHECKING = "Checking the data"
 AT_ONCE = 5  # seconds; a longer run waits for the visitor's word
@@ -58,8 +59,8 @@ class Data(pn.viewable.Viewer):
         self.editor = CodebookEditor(self._revise, self._undo, store.desk.complain)
         self.verdict = Text(css_classes=["verdict"])
         self.missing = control(store, "missing", width=240)
-        self.go = button("", self._go, variant="contained", visible=False)
-        self.back = button("Back to the earlier data", self._show, visible=False)
+        self.go = Button("", self._go, "main", visible=False)
+        self.back = Button("Back to the earlier data", self._show, visible=False)
         self.editor.hide()
         store.watch(self._follow, "source", "draft", "missing", "page")
 

@@ -12,7 +12,8 @@ from bueg_core.toolkit.data import Doubt
 from bueg_core.toolkit.export import quoted
 
 from ..edits import Editing
-from .widgets import CARD, Text, button, wrapping
+from .inputs import Button
+from .widgets import CARD, Text, wrapping
 
 Change = Callable[[Editing], bueg.Codebook]
 Revise = Callable[[Change], None]
@@ -38,11 +39,11 @@ def ordering(names: Sequence[str], labels: Sequence[str], revise: Revise, *other
         order[:] = [*dict.fromkeys([*order, label])] if label else []
         show()
 
-    choices = [button(label, partial(pick, label), size="small") for label in labels]
-    use = button(
+    choices = [Button(label, partial(pick, label), "small") for label in labels]
+    use = Button(
         "Use this order",
         lambda: revise(lambda editing: editing.with_order(names, [*order], labels)),
-        variant="contained",
+        "main",
     )
     show()
     ask = Markup("Click the answers of <b>{}</b> from lowest to highest. Any that you leave out count as missing.")
@@ -50,7 +51,7 @@ def ordering(names: Sequence[str], labels: Sequence[str], revise: Revise, *other
         Text(ask.format(quoted(names, most=8))),
         wrapping(*choices),
         so_far,
-        wrapping(use, button("Start again", partial(pick, None)), *others),
+        wrapping(use, Button("Start again", partial(pick, None)), *others),
         css_class="ordering",
     )
 
@@ -60,7 +61,7 @@ def doubt_card(doubt: Doubt, revise: Revise) -> Viewable:
         revise(lambda editing: editing.with_options(**options))
 
     buttons = [
-        button(choice.label, partial(take, dict(choice.options)), variant="outlined" if place else "contained")
+        Button(choice.label, partial(take, dict(choice.options)), "" if place else "main")
         for place, choice in enumerate(doubt.choices)
         if choice.is_complete
     ]

@@ -13,8 +13,9 @@ from ..state import NO_COLUMN, SUMMARY
 from ..store import Store
 from .chart_pane import Gallery
 from .controls import following
+from .inputs import Button
 from .other_files import OtherFiles
-from .widgets import Text, bullets, button, heading, menu, titled_table, wrapping
+from .widgets import Text, bullets, heading, menu, titled_table, wrapping
 
 WHERE = {"page": "Compare", "section": "Groups"}
 NO_GROUPS = "These data have no column that could hold groups. Add each other group's file."
@@ -38,7 +39,7 @@ class Groups(pn.viewable.Viewer):
             stylesheets=[".bk-input-group { flex-wrap: wrap; gap: 4px 8px; font-size: 14px; }"],
         )
         self._show_ticks = following(self.ticks, self._tick)
-        self.go = button("Compare groups", lambda: store.change(by=self.by.value, comparing=True), variant="contained")
+        self.go = Button("Compare groups", lambda: store.change(by=self.by.value, comparing=True), "main")
         self.note, self.summary, self.tables = (
             Text(),
             Text(css_classes=["group-summary"]),

@@ -4,7 +4,6 @@ from dataclasses import asdict
 from functools import partial
 
 import panel as pn
-import panel_material_ui as pmui
 from markupsafe import Markup
 from panel.viewable import Viewable
 
@@ -13,6 +12,7 @@ from ..settings import settings_of
 from ..store import Question, Store
 from .chart_pane import Gallery
 from .controls import control, switched
+from .inputs import Choices
 from .status import Veil, fading
 from .widgets import CARD, Text, wrapping
 
@@ -58,13 +58,13 @@ def _lesson_view(store: Store, letter: str) -> Viewable:
 
 def learn_page(store: Store) -> Viewable:
     letters = list(LESSONS)
-    tabs = pmui.TabMenu(
-        items=[f"{letter}. {lesson.short}" for letter, lesson in LESSONS.items()],
-        variant="scrollable",
+    tabs = Choices(
+        lambda place: store.change(lesson=letters[place]),
+        labels=[f"{letter}. {lesson.short}" for letter, lesson in LESSONS.items()],
+        tabs=True,
         sizing_mode="stretch_width",
         margin=(0, 8),
         styles={"min-width": "0"},
     )
-    store.watch(lambda state: tabs.param.update(active=letters.index(state.lesson)), "lesson")
-    tabs.param.watch(lambda event: store.change(lesson=letters[event.new]), "active")
+    store.watch(lambda state: tabs.param.update(chosen=letters.index(state.lesson)), "lesson")
     return pn.Column(tabs, switched(store, "lesson", partial(_lesson_view, store)), sizing_mode="stretch_width")

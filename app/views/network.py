@@ -21,9 +21,10 @@ from ..state import SUMMARY
 from ..store import Store
 from .chart_pane import ChartPane
 from .controls import control
+from .inputs import Button
 from .network_switch import network_switch
 from .selection import SELECTING, select
-from .widgets import Text, button, wrapping
+from .widgets import Text, wrapping
 
 MOST_NAMES = 60  # beyond this many nodes, only the most central are named, and hovering names the rest
 REACH = 12  # pixels within which a tap hits an edge
@@ -99,18 +100,11 @@ class NetworkPane(pn.viewable.Viewer):
         super().__init__()
         self.store = store
         self._drawn: Chart | None = None
-        square = {
-            "size": "small",
-            "width": 32,
-            "margin": (9, 2, 0, 2),
-            "sx": {"minWidth": 0, "fontSize": 16, "padding": "1px"},
-        }
+        square: dict[str, Any] = {"look": "small", "width": 32, "margin": (8, 2, 0, 2)}
         zooming = [
-            button(sign, partial(self._zoom, factor), **square) for sign, factor in (("+", ZOOM), ("−", 1 / ZOOM))
+            Button(sign, partial(self._zoom, factor), **square) for sign, factor in (("+", ZOOM), ("−", 1 / ZOOM))
         ]
-        self.put_back = button(
-            "Put nodes back", lambda: store.change(moved=()), size="small", variant="text", margin=(9, 2, 0, 2)
-        )
+        self.put_back = Button("Put nodes back", lambda: store.change(moved=()), "small link", margin=(8, 2, 0, 2))
         switches = (
             control(store, name, width=width, margin=(0, 0, 0, 4))
             for name, width in (("rings", 152), ("undecided", 148), ("focus", 146))
@@ -121,7 +115,7 @@ class NetworkPane(pn.viewable.Viewer):
         self.key = Text(size=12.5, css_classes=["item-key"])
         self.pane = ChartPane(
             "pane-network",
-            network_switch(store, "Explore", margin=(4, 4, 6, 4)),
+            network_switch(store, "Explore", margin=(4, 6, 6, 6)),
             wrapping(control(store, "color", width=128), *zooming, self.put_back),
             wrapping(*switches),
             below=self.readout,

@@ -15,8 +15,9 @@ from ..state import NO_COLUMN, State
 from ..store import Store
 from .codebook_editor import PARTICIPANTS
 from .controls import NumberBox
+from .inputs import Button
 from .transfer import FilePicker
-from .widgets import Text, button, wrapping
+from .widgets import Text, wrapping
 
 
 class OtherFiles(pn.viewable.Viewer):
@@ -73,6 +74,6 @@ class OtherFiles(pn.viewable.Viewer):
             )
             box.show(other.codebook.n)
             name = Text(other.name, width=220, sizing_mode="fixed", margin=(14, 8))
-            rows.append(wrapping(name, box.widget, button("Remove", partial(self._remove, place), variant="text")))
+            rows.append(wrapping(name, box.widget, Button("Remove", partial(self._remove, place), "link")))
         self.rows[:] = rows
         self.picker.visible = source.table is not None and len(source.others) < MOST_GROUPS - 1

@@ -12,7 +12,8 @@ from ..shown import Shown
 from ..state import SUMMARY
 from ..store import Store
 from .chart_pane import Gallery
-from .widgets import Text, bullets, button, heading
+from .inputs import Button
+from .widgets import Text, bullets, heading
 
 EXPLANATION = (
     "Your prior, all others, and λ hyperpriors that want λ near 1 (small) and near 50 (large), under your method."
@@ -22,7 +23,7 @@ NO_DATA = "A saved fit has no data to estimate again. Upload the data first."
 
 
 def priors_section(store: Store) -> Viewable:
-    go = button("Try all priors", lambda: store.change(trying_priors=True), variant="contained")
+    go = Button("Try all priors", lambda: store.change(trying_priors=True), "main")
     summary, gallery = Text(css_classes=["prior-summary"]), Gallery(basis=640, least=640)
 
     def draw(shown: Shown) -> None:

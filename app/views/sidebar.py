@@ -1,6 +1,7 @@
 """The settings. The few that the paper is about stay in view, and a page shows only those that affect it."""
 
 from functools import partial
+from typing import Any
 
 import panel as pn
 from panel.viewable import Viewable
@@ -14,8 +15,9 @@ from ..state import DEFAULTS, PAPER, RATE, SAMPLING, SETTINGS, SUMMARY, State
 from ..store import Store
 from .chart_pane import ChartPane
 from .controls import control, following
+from .inputs import Button
 from .status import veiled
-from .widgets import Text, button, menu, wrapping
+from .widgets import Text, menu, wrapping
 
 NARROW = 1000  # pixels, below which the settings fold away altogether
 ALL = {*SAMPLING, "burn_in", *SUMMARY}
@@ -50,16 +52,16 @@ class Sidebar(pn.viewable.Viewer):
         self._show_measures = following(c["measure"], lambda measure: store.change(measure=measure))
         self._helps = {name: _help(SETTINGS[name].help) for name in ("robust", "ordinal")}
         self._show_communities = following(c["communities"], lambda way: store.change(communities=way))
-        small = {"size": "small", "sizing_mode": "stretch_width", "margin": (6, 6, 2, 6)}
+        small: dict[str, Any] = {"look": "small", "sizing_mode": "stretch_width", "margin": (6, 6, 2, 6)}
         self.presets = [
-            button(label, partial(self._preset, values), **small)
+            Button(label, partial(self._preset, values), **small)
             for label, values in (("Default", {}), ("Paper", PAPER))
         ]
         self.picture = ChartPane(
             "pane-hyperprior", titled=False, height=84, sizing_mode="stretch_width", styles={"border": "none"}
         )
         with_rate = [
-            button(kind.label, partial(store.change, prior=name), size="small", variant="text", margin=(0, 2))
+            Button(kind.label, partial(store.change, prior=name), "small link", margin=(0, 2))
             for name, kind in PRIORS.items()
             if issubclass(kind, RatePrior)
         ]
@@ -75,7 +77,7 @@ class Sidebar(pn.viewable.Viewer):
             sizing_mode="stretch_width",
         )
         self.saved = _help("A saved fit keeps how it was sampled.")
-        self.more = button("", self._fold, size="small", variant="text", margin=(8, 6, 2, 2))
+        self.more = Button("", self._fold, "small link", margin=(8, 6, 2, 2))
         self.folded = pn.Column(
             _row(c["level"], c["certainty"], self.paper_rule),
             c["communities"],

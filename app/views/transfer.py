@@ -12,21 +12,13 @@ from panel.io.state import set_curdoc
 from bueg_core.toolkit.export import COPYING
 
 from ..answering import answering
+from .inputs import BUTTON
 
 PART = 4_000_000  # bytes, well below the limit on one message
-BUTTON = """
-button { font: 500 13px/1.75 Helvetica, Arial, sans-serif; height: 34px; padding: 0 15px; border-radius: 4px;
-  color: #0072B2; background: white; border: 1px solid #0072B280; cursor: pointer; white-space: nowrap; }
-button.main { color: white; background: #0072B2; }
-button:hover { filter: brightness(0.94); }
-"""
 
 
 class FilePicker(pn.custom.JSComponent):
-    """`on_file` gets the name, the size, and the bytes, which are None for a file past the limit.
-
-    panel-material-ui's input turns away an empty, large or unknown file without telling the server.
-    """
+    """`on_file` gets the name, the size, and the bytes, which are None for a file past the limit."""
 
     text = param.String()
     accept = param.String()
@@ -79,7 +71,7 @@ class FilePicker(pn.custom.JSComponent):
 
 
 class Download(pn.custom.JSComponent):
-    """Each click calls `ask` with the function that sends a file. panel-material-ui's sends each file only once."""
+    """Each click calls `ask` with the function that sends a file."""
 
     text = param.String()
     main = param.Boolean(False)

@@ -1,26 +1,18 @@
 """The pieces that views are built from. All text reaches a page through `Text`, which escapes it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 import pandas as pd
 import panel as pn
-import panel_material_ui as pmui
 from markupsafe import Markup, escape
 from panel.viewable import Viewable
 
-from bueg_core.toolkit.charts import BLUE
 from bueg_core.toolkit.export import table_html
-
-from ..answering import answering
 
 pn.config.respect_explicit_sizing = True  # or a plot that fills its card would stretch every layout around it
 
-THEME = {
-    "palette": {"primary": {"main": BLUE}},
-    "typography": {"fontFamily": "Helvetica, Arial, sans-serif", "fontSize": 13, "button": {"textTransform": "none"}},
-}
 CARD = {
     "border": "1px solid #DDE1E6",
     "border-radius": "8px",
@@ -28,7 +20,6 @@ CARD = {
     "min-width": "0",
     "min-height": "0",
 }
-COMPACT = {"& .MuiFormHelperText-root": {"margin": "1px 2px 0", "lineHeight": 1.25}}
 FIELD_STYLE = """
 :host .bk-input-group { position: relative; padding-top: 0 !important; }
 :host .bk-input-group > label[for] { position: absolute; transform: none; top: -7px; left: 9px;
@@ -97,14 +88,8 @@ def wrapping(*objects: Viewable | pn.viewable.Viewer, **options: Any) -> Viewabl
     )
 
 
-def button(label: str, action: Callable[[], object], **options: Any) -> Viewable:
-    return pmui.Button(
-        label=label, on_click=lambda _: answering()(action)(), **{"variant": "outlined", "margin": (6, 8)} | options
-    )
-
-
 def field(kind: Any, label: str, help_line: str = "", **options: Any) -> Viewable:
-    """A classic input. panel-material-ui's lists do not open by keyboard, and its numbers take Enter only once."""
+    """An input with its label on its frame, and its help below."""
     styles = {"--help": f'"{help_line}"'} if help_line else {}
     return kind(label=label, stylesheets=[FIELD_STYLE], styles=styles, **{"margin": (8, 6, 3, 6)} | options)
 

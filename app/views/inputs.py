@@ -1,0 +1,150 @@
+"""The browser's own buttons, switches and sliders.
+
+Bokeh's sliders have no names for screen readers, and panel-material-ui takes each page half a second to load.
+"""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import panel as pn
+import param
+
+from ..answering import answering
+
+BUTTON = """
+button { font: 13px/1.2 Helvetica, Arial, sans-serif; min-height: 34px; padding: 4px 15px; border-radius: 4px;
+  color: #0072B2; background: white; border: 1px solid #0072B280; cursor: pointer; overflow-wrap: anywhere; }
+button.main { color: white; background: #0072B2; }
+button.link { border-color: transparent; padding: 4px 6px; }
+button.small { min-height: 32px; padding: 2px 8px; font-size: 12px; }
+button:hover { filter: brightness(0.94); }
+button:disabled { color: #9E9E9E; background: #F4F6F8; border-color: #DDE1E6; filter: none; cursor: default; }
+"""
+
+
+class Button(pn.custom.JSComponent):
+    label = param.String()
+    look = param.String(doc="Any of main, link and small.")
+    disabled = param.Boolean()
+
+    _stylesheets: ClassVar[list[str]] = [BUTTON, ":host { max-width: calc(100% - 16px); } button { width: 100%; }"]
+    _esm = """
+    export function render({ model }) {
+      const button = Object.assign(document.createElement("button"), { className: model.look });
+      const show = () => Object.assign(button, { textContent: model.label, disabled: model.disabled });
+      button.onclick = () => model.send_msg("click");
+      model.on(["label", "disabled"], show);
+      return show();
+    }
+    """
+
+    def __init__(self, label: str, action: Callable[[], object], look: str = "", **options: Any) -> None:
+        super().__init__(label=label, look=look, **{"margin": (6, 8)} | options)
+        self._action = action
+
+    def _handle_msg(self, _: str) -> None:
+        with answering():
+            self._action()
+
+
+class Choices(pn.custom.JSComponent):
+    """A row of buttons, of which one is chosen. A click only asks: `chosen` follows the state."""
+
+    labels = param.List(item_type=str)
+    chosen = param.Integer()
+    tabs = param.Boolean(doc="Whether each stands for a page of its own.")
+
+    _stylesheets: ClassVar[list[str]] = [
+        BUTTON,
+        """
+        div { display: flex; flex-wrap: wrap; }
+        [aria-pressed] { min-height: 28px; padding: 2px 10px; margin-right: -1px; border-radius: 0; font-size: 12px; }
+        [aria-pressed]:first-child { border-radius: 4px 0 0 4px; }
+        [aria-pressed]:last-child { border-radius: 0 4px 4px 0; }
+        [aria-pressed=true] { color: white; background: #0072B2; }
+        [role=tab] { min-height: 40px; padding: 0 12px; border: 0; border-radius: 0; color: #5F6670; font-size: 14px; }
+        [aria-selected=true] { color: #0072B2; box-shadow: inset 0 -2px #0072B2; }
+        """,
+    ]
+    _esm = """
+    export function render({ model }) {
+      const row = Object.assign(document.createElement("div"), { role: model.tabs ? "tablist" : "group" });
+      const mark = () =>
+        [...row.children].forEach((button, place) => {
+          button[model.tabs ? "ariaSelected" : "ariaPressed"] = String(place === model.chosen);
+        });
+      function fill() {
+        const buttons = model.labels.map((textContent, place) => {
+          const own = { textContent, role: model.tabs ? "tab" : null, onclick: () => model.send_msg({ place }) };
+          return Object.assign(document.createElement("button"), own);
+        });
+        row.replaceChildren(...buttons);
+        mark();
+      }
+      model.on("labels", fill);
+      model.on("chosen", mark);
+      fill();
+      return row;
+    }
+    """
+
+    def __init__(self, take: Callable[[int], None], **options: Any) -> None:
+        super().__init__(**options)
+        self._take = take
+
+    def _handle_msg(self, message: dict[str, int]) -> None:
+        if message["place"] in range(len(self.labels)):
+            with answering():
+                self._take(message["place"])
+
+
+class Switch(pn.custom.JSComponent):
+    label = param.String()
+    value = param.Boolean()
+    disabled = param.Boolean()
+
+    _stylesheets: ClassVar[list[str]] = [
+        """
+        label { display: flex; align-items: center; gap: 5px; min-height: 24px; font-size: 13.5px; cursor: pointer; }
+        label:has(:disabled) { opacity: 0.5; cursor: default; }
+        input { appearance: none; flex: none; width: 28px; height: 16px; margin: 0; border-radius: 8px; cursor: inherit;
+          background: radial-gradient(circle, white 5.5px, transparent 6.5px) left / 16px 16px no-repeat #8A9099; }
+        input:checked { background-color: #0072B2; background-position: right; }
+        """
+    ]
+    _esm = """
+    export function render({ model }) {
+      const input = Object.assign(document.createElement("input"), { type: "checkbox", role: "switch" });
+      const show = () => Object.assign(input, { checked: model.value, disabled: model.disabled });
+      input.onchange = () => (model.value = input.checked);
+      model.on(["value", "disabled"], show);
+      const label = document.createElement("label");
+      label.append(show(), model.label);
+      return label;
+    }
+    """
+
+
+class Slider(pn.custom.JSComponent):
+    label = param.String()
+    value = param.Number()
+    low = param.Number()
+    high = param.Number()
+    step = param.Number()
+
+    _stylesheets: ClassVar[list[str]] = [
+        ":host { font-size: 15px; } input { width: 100%; height: 28px; margin: 0; accent-color: #0072B2; }"
+    ]
+    _esm = """
+    export function render({ model }) {
+      const range = { type: "range", min: model.low, max: model.high, step: model.step, ariaLabel: model.label };
+      const input = Object.assign(document.createElement("input"), range);
+      const [holder, number] = ["div", "b"].map((tag) => document.createElement(tag));
+      const show = () => (number.textContent = input.value = model.value);
+      input.oninput = () => (model.value = input.valueAsNumber);
+      model.on("value", show);
+      show();
+      holder.append(`${model.label}: `, number, input);
+      return holder;
+    }
+    """
