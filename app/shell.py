@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import panel as pn
 from bokeh.themes import Theme
+from panel.viewable import Viewable
 
 from .address import state_of
 from .shelf import SHELF
@@ -37,12 +38,11 @@ BESIDE = f"""
 }}
 """
 PAGE = """
-{% extends base %}
+{% block title %}BUEG{% endblock %}
 {% block postamble %}
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <style>body { color: #22272E; }</style>
 {% endblock %}
-{% block contents %}{{ embed(roots.whole) }}{% endblock %}
 """
 
 
@@ -52,7 +52,7 @@ def _visitor() -> str:
     return known if re.fullmatch(r"[0-9a-f]{32}", known) else secrets.token_hex(16)
 
 
-def dashboard() -> pn.Template:
+def dashboard() -> Viewable:
     visitor = _visitor()
     query = urlencode({name: values[-1] for name, values in pn.state.session_args.items()})
     state, problems = state_of(query, lambda key: SHELF.get(visitor, key))
@@ -62,6 +62,7 @@ def dashboard() -> pn.Template:
     store.desk.complain(" ".join(problems))
     if pn.state.curdoc and pn.state.curdoc.session_context:
         pn.state.curdoc.theme = Theme(json={"attrs": {"Axis": {}, "Plot": {}}})  # or the page restyles the plots
+        pn.state.curdoc.template = PAGE
         SHELF.arrive(visitor)
         pn.state.curdoc.on_session_destroyed(lambda _: store.desk.close(), lambda _: SHELF.leave(visitor))
 
@@ -76,7 +77,7 @@ def dashboard() -> pn.Template:
         styles={"min-width": "0"},
     )
     below = pn.Row(Sidebar(store), body, sizing_mode="stretch_width", stylesheets=[BESIDE])
-    whole = pn.Column(
+    return pn.Column(
         Header(store, visitor),
         Activity(store.desk, floating=True),
         below,
@@ -84,7 +85,3 @@ def dashboard() -> pn.Template:
         margin=0,
         styles={"min-width": "0", "max-width": "100vw"},
     )
-    page = pn.Template(PAGE)
-    page.add_panel("whole", whole)
-    page.add_variable("title", "BUEG")
-    return page
