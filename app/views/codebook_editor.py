@@ -21,7 +21,7 @@ from ..settings import Number
 from .column_table import ColumnTable, answers_of
 from .controls import NumberBox, following
 from .doubts import Revise, doubt_card, ordering
-from .inputs import Button
+from .inputs import Button, TextBox
 from .transfer import Download
 from .widgets import Text, field, menu, wrapping
 
@@ -84,11 +84,11 @@ class CodebookEditor:
 
     def _line(self, label: str, help_line: str, change: Callable[[Editing, str], bueg.Codebook]) -> Viewable:
         """A box that empties once its text has become part of the codebook."""
-        box = field(pn.widgets.TextInput, label, help_line, width=290, margin=(12, 8, 8, 8))
+        box = field(TextBox, label, help_line, width=290, margin=(12, 8, 8, 8))
 
         def entered(editing: Editing) -> bueg.Codebook:
             book = change(editing, box.value)
-            box.param.update(value="", value_input="")
+            box.value = ""
             return book
 
         box.param.watch(lambda event: self._revise(entered) if event.new.strip() else None, "value")

@@ -10,7 +10,7 @@ from ..answering import answering
 from ..settings import Choice, Number
 from ..state import SETTINGS, State
 from ..store import Store
-from .inputs import Slider, Switch
+from .inputs import Slider, Switch, TextBox
 from .widgets import field, menu
 
 
@@ -22,7 +22,7 @@ class NumberBox:
     ) -> None:
         self._kind, self._take, self._refuse = kind, take, refuse
         self.value: float | None = None
-        self.widget = field(pn.widgets.TextInput, kind.label, kind.help, **options)
+        self.widget = field(TextBox, kind.label, kind.help, **options)
         self._show = following(self.widget, self._typed)
 
     def show(self, value: float | None) -> None:

@@ -115,14 +115,23 @@ class Switch(pn.custom.JSComponent):
     _esm = """
     export function render({ model }) {
       const input = Object.assign(document.createElement("input"), { type: "checkbox", role: "switch" });
-      const show = () => Object.assign(input, { checked: model.value, disabled: model.disabled });
+      const [label, words] = ["label", "span"].map((tag) => document.createElement(tag));
+      function show() {
+        Object.assign(input, { checked: model.value, disabled: model.disabled });
+        words.textContent = model.label;
+      }
       input.onchange = () => (model.value = input.checked);
-      model.on(["value", "disabled"], show);
-      const label = document.createElement("label");
-      label.append(show(), model.label);
+      model.on(["value", "disabled", "label"], show);
+      show();
+      label.append(input, words);
       return label;
     }
     """
+
+
+class TextBox(pn.widgets.TextInput):
+    def _process_event(self, event: object) -> None:
+        """On Enter, Panel would enter the text a second time, over the answer to the first."""
 
 
 class Slider(pn.custom.JSComponent):

@@ -24,7 +24,6 @@ from tests.browser.driving import CHROMIUM, Visitor, free_port, listening, wait_
 from tests.paths import DOUBTFUL, INPUTS
 from tests.test_state import other_value
 
-SCROLLER = ".main-scroll"
 NEVER_READY = """const send = WebSocket.prototype.send;
 WebSocket.prototype.send = function (part) {
     send.call(this, String(part).includes("document_ready") ? '{"events": []}' : part);
@@ -206,7 +205,7 @@ def test_every_page_can_be_reached_and_fits(visit, width):
             if section:
                 visitor.click(section)
             page.wait_for_timeout(500)
-            assert page.locator(SCROLLER).evaluate("(main) => main.scrollWidth - main.clientWidth") == 0
+            assert page.locator("html").evaluate("(whole) => whole.scrollWidth - whole.clientWidth") == 0
 
 
 FIND = """(function find(root, selector) {
