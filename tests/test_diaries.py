@@ -176,6 +176,8 @@ def test_what_cannot_be_analysed_says_why(table, options, words):
 def test_estimate_points_to_estimate_repeated():
     with pytest.raises(bueg.DataError, match="estimate_repeated"):
         bueg.estimate(DIARY, **WHEN)
+    with pytest.raises(bueg.DataError, match="repeated measures, with 'PID' as the person, 'UNIT' as the day"):
+        bueg.estimate(bueg.load_example("emotion_diary"))
 
 
 @pytest.mark.parametrize("persons", [2, 9, 10])

@@ -159,8 +159,9 @@ class _Examination:
             if self.given.is_repeated:
                 self.doubts.append(self.ask.persons(person, timing))
                 return
-            self.offers += [self.ask.over_time({"person": person.name, **timing})] if timing else []
-            self.doubts.append(self.ask.repeats(material, bool(timing)))
+            over_time = {"person": person.name, **timing} if timing else {}
+            self.offers += [self.ask.over_time(over_time)] if over_time else []
+            self.doubts.append(self.ask.repeats(material, over_time))
         elif repeats:
             self.notices.append(remarks.taken_as_independent([repeat.name for repeat in repeats]))
 

@@ -38,6 +38,10 @@ def node_count(book: Codebook) -> Doubt:
     )
 
 
+def _roles(timing: dict[str, str]) -> str:
+    return listed(f"'{name}' as the {role}" for role, name in timing.items())
+
+
 class Questions:
     """About one table."""
 
@@ -178,7 +182,7 @@ class Questions:
         choices = Choice("Drop the copies", {"drop_rows": ["copies"]}), Choice("Keep them", {"ignore": ["copies"]})
         return Doubt("copies", cause, (), choices)
 
-    def repeats(self, repeats: Sequence[Repeat], over_time: bool) -> Doubt:
+    def repeats(self, repeats: Sequence[Repeat], timing: dict[str, str]) -> Doubt:
         """The largest units come first, since nesting in those allows for the smaller ones too."""
         repeats = sorted(repeats, key=lambda repeat: repeat.units)
         causes = [f"'{name}' has {units:,} values, with {sizes} rows each" for name, units, sizes, _ in repeats]
@@ -194,7 +198,7 @@ class Questions:
         ]
         choices.append(Choice("Take the rows as independent", {"ignore": ["repeats"]}))
         cause = f"{listed(causes)}. Rows of one person or place are not independent participants."
-        cause += " They can also be analysed as repeated measures (`estimate_repeated`)." if over_time else ""
+        cause += f" They can also be analysed as repeated measures, with {_roles(timing)}." if timing else ""
         return Doubt("repeats", cause, tuple(repeat.name for repeat in repeats), tuple(choices[-4:]))
 
     def persons(self, person: Repeat, timing: dict[str, str]) -> Doubt:
@@ -207,10 +211,8 @@ class Questions:
         return Doubt("repeats", cause, (person.name,), choices)
 
     def over_time(self, timing: dict[str, str]) -> Doubt:
-        roles = listed(f"'{name}' as the {role}" for role, name in timing.items())
-        return Doubt(
-            "over time", f"The rows look like a diary or a panel, with {roles}.", (), (Choice(REPEATED, timing),)
-        )
+        cause = f"The rows look like a diary or a panel, with {_roles(timing)}."
+        return Doubt("over time", cause, (), (Choice(REPEATED, timing),))
 
     def timing(self, timing: dict[str, str]) -> Doubt:
         cause = listed(f"'{name}' looks like the {role}" for role, name in timing.items())
