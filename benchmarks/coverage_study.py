@@ -25,7 +25,7 @@ SIZES = (150, 300, 900, 5000)
 FULL_RUNS = 8  # replications with the default length, which show convergence; the others are shorter
 SHORT = {"draws": 400}
 PAPER_RUNS = 30
-QUIET = {"workers": 1, "progress": False, "missing_values": []}
+QUIET = {"workers": 1, "progress": False, "missing_values": [], "ignore": ["zeros", "copies", "derived"]}
 COVERAGES = [*MEASURES, "relative", "edges", "strongest", "ranks", "differences", "closeness_no_notice"]
 
 
