@@ -56,6 +56,19 @@ def test_a_study_keeps_its_input_and_expands_the_home_folder(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["other", "s"]
 
 
+def test_tables_that_remain_of_another_analysis_are_named(tmp_path):
+    survey = bueg.load_example("bfi").iloc[:300, :5]
+    survey.to_csv(tmp_path / "survey.csv", index=False)
+    for _ in range(2):
+        assert "from before" not in run("fit", "survey.csv", "--out", ".").output
+    (tmp_path / "survey.csv").unlink()
+    diary = bueg.estimate_repeated(bueg.load_example("emotion_diary"), person="PID", day="UNIT", time="OCCASION")
+    with pytest.warns(UserWarning, match="holds 'network.csv'"):
+        bueg.write_tables(diary, tmp_path)
+    bueg.save(diary, tmp_path / "diary.bueg")
+    assert "holds 'network.csv'" in run("fit", "diary.bueg", "--out", ".").output
+
+
 def test_a_damaged_or_full_ledger_gives_a_message(tmp_path):
     (tmp_path / "replications.sqlite").write_text("no database" * 100)
     assert "delete it" in run(*STUDY, "--out", ".").output

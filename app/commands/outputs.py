@@ -67,6 +67,7 @@ class Outputs(NamedTuple):
             PAGE_WIDTH,
             check_apart,
             document_of,
+            left_over,
             report_bytes,
             report_kind,
             table_files,
@@ -74,6 +75,8 @@ class Outputs(NamedTuple):
         )
 
         files = table_files(subject, self.out) if self.out else {}
+        if self.out and (warning := left_over(self.out, [*files, *self.inputs])):
+            click.echo(f"Warning: {warning}", err=True)
         document = document_of(subject, progress) if self.report or self.figures else None
         if document and self.figures:
             from bueg_core.toolkit.printing import as_plot, figure_bytes

@@ -1,6 +1,7 @@
 """A result's tables as files."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from ..results.fit import Fit
 from ..results.network import Network
 from ..results.repeated import RepeatedFit
 from ..results.spreadsheets import csv_bytes, excel_bytes
+from ..wording import quoted
 from .subject import Result, Subject
 
 MATRIX = "network"  # the tables whose names end so have row names
@@ -155,6 +157,14 @@ def table_files(subject: Subject, target: Path) -> dict[Path, bytes]:
     return {target / f"{name}.csv": table_bytes(name, table) for name, table in tables.items()}
 
 
+def left_over(target: Path, files: Iterable[Path]) -> str:
+    """A warning about a folder that holds an earlier analysis, of which these files do not replace every table."""
+    others = sorted(path.name for path in set(target.glob("*.csv")) - set(files))
+    if not others or not (target / "settings.csv").exists():
+        return ""
+    return f"'{target}' also holds {quoted(others)} from before. To keep two analyses apart, give each its own folder."
+
+
 def write_tables(
     fit: Result,
     path: str | os.PathLike[str],
@@ -172,6 +182,8 @@ def write_tables(
     """
     target = Path(path).expanduser()
     files = table_files(Subject(fit, method, level, communities, comparison, measure, supplement=supplement), target)
+    if warning := left_over(target, files):
+        warnings.warn(warning, stacklevel=2)
     if target not in files:
         target.mkdir(parents=True, exist_ok=True)
     for file, content in files.items():

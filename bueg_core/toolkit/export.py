@@ -9,7 +9,7 @@ from ..report.references import REFERENCES
 from ..report.repeated_sections import CAUTIONS as REPEATED_CAUTIONS
 from ..report.script import estimate_lines, python_lines
 from ..report.subject import Subject
-from ..report.tables import all_tables, table_bytes, table_files, table_makers, workbook_bytes
+from ..report.tables import all_tables, left_over, table_bytes, table_files, table_makers, workbook_bytes
 from ..report.writing import document_of, report_bytes, report_kind
 from ..results.network import DRAWN_NOTE, EVIDENCE_NOTE
 from ..results.saving import SUFFIX, read_result, write_result
@@ -40,6 +40,7 @@ __all__ = [
     "estimate_lines",
     "headline",
     "in_words",
+    "left_over",
     "listed",
     "methods_text",
     "node_verdict",
