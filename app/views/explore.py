@@ -69,7 +69,7 @@ class Explore(pn.viewable.Viewer):
             warning += "This method can fall short. "
         lines = '<b class="line" title="{0}">{0}</b><span class="line">{1} <b style="color:#B24A00">{2}</b>{3}</span>'
         self.summary.display(
-            Markup(lines).format(headline(fit, **shown.question), facts, warning, "See the notes below.")
+            Markup(lines).format(headline(fit, **shown.question), facts, warning, "See the notices below.")
         )
         reading = [*reconciliation(fit, **shown.question), DRAWN_NOTE]
         if isinstance(fit, RepeatedNetwork):

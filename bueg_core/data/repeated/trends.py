@@ -111,9 +111,9 @@ def without_trends(
     if strong := [f"{kind} in {_named(trend, nodes)}" for kind, trend in kinds.items() if trend.strong.any()]:
         found = f"The data have {'; and '.join(strong)}. Those are shares of the variance within persons."
         way_out = (
-            "The trends are kept, and pass for carry-over. Turn detrend on to remove them."
+            "The trends are kept, and pass for carry-over. To remove them, set detrend, or Trends on the Data page."
             if wish == KEEP
-            else "The trends would pass for carry-over. Turn detrend off to keep them all the same."
+            else "The trends would pass for carry-over. To keep them, set detrend, or Trends on the Data page."
         )
         notices.append(Notice(Topic.TRENDS, f"{found} {way_out}"))
     if removed:

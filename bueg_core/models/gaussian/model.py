@@ -46,7 +46,7 @@ def _check_sample(sample: Sample, prior: Prior, ordinal: bool, chains: int) -> N
     fewest = prior.fewest_rows(nodes)
     if sample.free_rows < fewest:
         others_need_fewer = fewest > Prior().fewest_rows(nodes)
-        way_out = "Use a prior that shrinks, such as the default" if others_need_fewer else "Collect more rows"
+        way_out = "Use a prior that shrinks, such as the default" if others_need_fewer else "Use more rows"
         raise DataError(
             f"The {type(prior).__name__} prior needs {fewest:,} rows for {nodes} nodes, and there are {sample.n:,}"
             f"{'' if sample.design is None else ', less one for each term of the covariates'}. "
