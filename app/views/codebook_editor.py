@@ -23,7 +23,7 @@ from .controls import NumberBox, following
 from .doubts import Revise, doubt_card, ordering
 from .inputs import Button, TextBox
 from .transfer import Download
-from .widgets import Text, field, menu, wrapping
+from .widgets import Text, menu, wrapping
 
 PARTICIPANTS = Number("Participants", "Then press Enter", 3, 10**9, whole=True)
 ROLE_HELP = (
@@ -84,14 +84,19 @@ class CodebookEditor:
 
     def _line(self, label: str, help_line: str, change: Callable[[Editing, str], bueg.Codebook]) -> Viewable:
         """A box that empties once its text has become part of the codebook."""
-        box = field(TextBox, label, help_line, width=290, margin=(12, 8, 8, 8))
 
         def entered(editing: Editing) -> bueg.Codebook:
             book = change(editing, box.value)
             box.value = ""
             return book
 
-        box.param.watch(lambda event: self._revise(entered) if event.new.strip() else None, "value")
+        def take(text: str) -> bool:
+            box.value = text.strip()
+            if box.value:
+                self._revise(entered)
+            return not box.value
+
+        box = TextBox(label, help_line, take, width=290, margin=(12, 8, 8, 8))
         return box
 
     def _go_to(self, book: bueg.Codebook) -> None:

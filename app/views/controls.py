@@ -11,33 +11,34 @@ from ..settings import Choice, Number
 from ..state import SETTINGS, State
 from ..store import Store
 from .inputs import Slider, Switch, TextBox
-from .widgets import field, menu
+from .widgets import menu
 
 
 class NumberBox:
-    """A box of text, since Bokeh's box for numbers reads "0,5" as 5."""
+    """A box of text, so that "0,5" is read as a half."""
 
     def __init__(
         self, kind: Number, take: Callable[[float], None], refuse: Callable[[str], None], **options: Any
     ) -> None:
         self._kind, self._take, self._refuse = kind, take, refuse
         self.value: float | None = None
-        self.widget = field(TextBox, kind.label, kind.help, **options)
-        self._show = following(self.widget, self._typed)
+        self.widget = TextBox(kind.label, kind.help, self._typed, **options)
 
     def show(self, value: float | None) -> None:
         self.value = value
-        self._show(value="" if value is None else self._kind.write(value))
+        self.widget.value = "" if value is None else self._kind.write(value)
 
-    def _typed(self, text: str) -> None:
+    def _typed(self, text: str) -> bool:
         try:
             value = self._kind.parse(text)
         except ValueError as error:
             self._refuse(str(error))
-            self.show(self.value)
-        else:
+            return False
+        self._refuse("")
+        if value != self.value:
             self.show(value)
             self._take(value)
+        return True
 
 
 def following(widget: Any, take: Callable[[Any], None]) -> Callable[..., None]:

@@ -86,9 +86,10 @@ class Export(pn.viewable.Viewer):
             for name, width in (("titled", 80), ("greyscale", 110), ("edge_labels", 120), ("rings", 165))
         }
         self._early: list[tuple[object, Callable[[], None]]] = []
-        store.param.watch(self._catch_up, ["state", "shown"])
+        self._methods_text = ""
         store.follow(self._describe, *ASKING, page="Export")
         store.follow(self._draw, *ASKING, *DRAWING, page="Export")
+        store.param.watch(self._catch_up, ["state", "shown"])
 
     def __panel__(self) -> Viewable:
         store, download = self.store, self._download
@@ -165,6 +166,7 @@ class Export(pn.viewable.Viewer):
 
     def _catch_up(self, *_: object) -> None:
         """Files that were asked for under settings that have since been cancelled are not made."""
+        self.copy.content = "" if self.store.stale else self._methods_text
         if not self.store.stale:
             early, self._early = self._early, []
             for fitting, make in early:
@@ -211,7 +213,7 @@ class Export(pn.viewable.Viewer):
         names = list(table_makers(subject))
         chosen = self.table.value if self.table.value in names else names[0]
         self.table.param.update(options={in_words(name).capitalize(): name for name in names}, value=chosen)
-        self.copy.content = text = methods_text(subject) if results else ""
+        self.copy.content = self._methods_text = text = methods_text(subject) if results else ""
         self.methods.display(Markup().join(Markup("<p>{}</p>").format(part) for part in text.split("\n\n")))
         lines = Markup(
             "<h3>The same in Python</h3><pre>{}</pre><p>Go on with <code>fit.to_arviz()</code> or "

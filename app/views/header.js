@@ -2,17 +2,15 @@
 const PING_MS = 5000;
 const PATIENCE_MS = 20000;
 
-// Bokeh's inputs follow their model before they are drawn. A value that comes in between would throw, and the rest of
+// Bokeh's menus follow their model before they are drawn. A value that comes in between would throw, and the rest of
 // that update would be lost. It now goes to a stand-in, and drawing reads the model.
 function allowEarlyValues() {
-  for (const name of ["TextInput", "Select"]) {
-    const view = Bokeh.Models.get(name).prototype.default_view.prototype;
-    const connect = view.connect_signals;
-    view.connect_signals = function () {
-      this.input_el ??= document.createElement("select");
-      connect.call(this);
-    };
-  }
+  const view = Bokeh.Models.get("Select").prototype.default_view.prototype;
+  const connect = view.connect_signals;
+  view.connect_signals = function () {
+    this.input_el ??= document.createElement("select");
+    connect.call(this);
+  };
 }
 allowEarlyValues();
 
@@ -29,6 +27,7 @@ function tabs(model) {
     return element("button", { role: "tab", textContent: page, onclick });
   });
   list.append(...buttons);
+  moveByArrows(list);
   const mark = () => buttons.forEach((button) => (button.ariaSelected = String(button.textContent === model.page)));
   model.on("page", mark);
   mark();
@@ -42,7 +41,8 @@ function followAddress(model) {
   function write() {
     if (model.query !== location.search) {
       const isStep = !arriving && model.is_step && withoutMoves(model.query) !== withoutMoves(location.search);
-      history[isStep ? "pushState" : "replaceState"](null, "", location.pathname + model.query);
+      history[isStep && !gesture.hasSlid ? "pushState" : "replaceState"](null, "", location.pathname + model.query);
+      gesture.hasSlid = gesture.isSlide; // a whole drag is one step
     }
     arriving = false;
   }
@@ -99,13 +99,16 @@ function sharing(model) {
 // On a narrow screen the settings are folded away. The sidebar's style reads this variable.
 function settingsButton(model) {
   const button = element("button", { className: "tool settings", textContent: "Settings", ariaExpanded: "false" });
-  button.onclick = () => {
-    const open = button.ariaExpanded !== "true";
+  function unfold(open) {
     button.ariaExpanded = String(open);
     document.documentElement.style.setProperty("--settings", open ? "flex" : "none");
     if (open) button.getRootNode().host.parentNode.host.scrollIntoView();
-  };
-  const offer = () => (button.hidden = !model.has_settings);
+  }
+  function offer() {
+    button.hidden = !model.has_settings;
+    if (button.hidden) unfold(false);
+  }
+  button.onclick = () => unfold(button.ariaExpanded !== "true");
   model.on("has_settings", offer);
   offer();
   return button;

@@ -12,7 +12,8 @@ from ..room import ROOM
 from ..shelf import SHELF
 from ..state import PAGES, State
 from ..store import Store
-from .sidebar import NARROW, SETTINGS_OF_PAGE
+from .inputs import GESTURE
+from .sidebar import NARROW, settings_in_use
 
 COOKIE = "bueg_visitor"
 IN_THE_ROOM = "Anyone on this network can open this view."
@@ -34,7 +35,8 @@ dialog {{ max-width: min(460px, 80vw); border: 0; border-radius: 8px; font: 16px
   text-align: center; overflow-wrap: anywhere; }}
 dialog::backdrop {{ background: #22272EB0; }}
 dialog img {{ width: min(360px, 70vw, 50vh); }} dialog a {{ color: #0072B2; font-size: 18px; }}
-dialog button {{ padding: 6px 16px; }}
+dialog button {{ padding: 8px 16px; color: #0072B2; background: white; border: 1px solid #0072B280;
+  border-radius: 4px; }}
 @media (max-width: {NARROW}px) {{ .settings:not([hidden]) {{ display: inline-block; }} }}
 @media (max-width: 860px) {{
   header {{ flex-wrap: wrap; padding: 6px 8px 0; }}
@@ -52,7 +54,7 @@ class Header(pn.custom.JSComponent):
     cookie_name = param.String(COOKIE)
     visitor = param.String()
 
-    _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    _esm = GESTURE + Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     _stylesheets: ClassVar[list[str]] = [STYLE]
 
     def __init__(self, store: Store, visitor: str) -> None:
@@ -68,7 +70,7 @@ class Header(pn.custom.JSComponent):
 
     def _follow(self, state: State) -> None:
         self.is_step = not self._store.is_turning_back
-        self.param.update(page=state.page, query=query_of(state), has_settings=bool(SETTINGS_OF_PAGE[state.page]))
+        self.param.update(page=state.page, query=query_of(state), has_settings=bool(settings_in_use(state)))
 
     def _handle_msg(self, message: dict[str, Any]) -> None:
         with answering():

@@ -34,6 +34,13 @@ IDLE_IN_SECTION = {"Nodes": {"method", "certainty"}, "Edges": {"measure", "metho
 FOLDED = ("level", "certainty", "communities", "draws", "seed", "missing", "robust", "ordinal")
 
 
+def settings_in_use(state: State) -> set[str]:
+    idle = IDLE_IN_SECTION.get(state.section, set()) if state.page == "Compare" else set()
+    if state.source.is_repeated:
+        idle = ALL if state.page == "Check" else idle | {"ordinal"}
+    return SETTINGS_OF_PAGE[state.page] - idle
+
+
 def _help(text: str) -> Viewable:
     return Text(text, size=11, margin=(0, 8, 4, 8), styles={"color": "#5F6670"}).pane
 
@@ -124,8 +131,7 @@ class Sidebar(pn.viewable.Viewer):
         self._show_measures(options={in_words(measure).capitalize(): measure for measure in own}, value=state.measure)
 
     def _offer(self, state: State) -> None:
-        idle = IDLE_IN_SECTION.get(state.section, set()) if state.page == "Compare" else set()
-        affecting = SETTINGS_OF_PAGE[state.page] - idle - ({"ordinal"} if state.source.is_repeated else set())
+        affecting = settings_in_use(state)
         self._layout.visible = bool(affecting)
         if not affecting:
             return
@@ -141,6 +147,7 @@ class Sidebar(pn.viewable.Viewer):
         self.saved.visible = bool(saved)
         for preset in self.presets:
             preset.disabled = bool(saved)
+        self.more.expanded = self.folded.visible
         changed = sum(state[name] != DEFAULTS[name] for name in FOLDED)
         self.more.label = (
             "Fewer settings" if self.folded.visible else f"More settings{f' ({changed} changed)' if changed else ''}"

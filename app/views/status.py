@@ -14,6 +14,7 @@ from panel.viewable import Viewable
 from ..desk import Desk
 from ..state import State
 from ..store import Store
+from .inputs import GESTURE
 from .widgets import Text
 
 PROBLEM = {
@@ -85,17 +86,20 @@ class Activity(pn.custom.JSComponent):
 
 
 class Veil(pn.custom.JSComponent):
-    """Fades the layout that it is in."""
+    """Fades the layout that it is in, once any click that is under way has landed."""
 
     drawn = param.Boolean()
 
-    _esm = """
+    _esm = (
+        GESTURE
+        + """
     export function render({ model, view }) {
       const show = () => view.parent.el.toggleAttribute("inert", model.drawn);
-      model.on("drawn", show);
+      model.on("drawn", () => (model.drawn && gesture.release ? gesture.release.then(show) : show()));
       show();
     }
     """
+    )
 
 
 def fading(veil: Veil, *objects: Viewable | pn.viewable.Viewer, **options: Any) -> Viewable:

@@ -12,7 +12,7 @@ from panel.io.state import set_curdoc
 from bueg_core.toolkit.export import COPYING
 
 from ..answering import answering
-from .inputs import BUTTON
+from .inputs import BUTTON, GESTURE
 
 PART = 4_000_000  # bytes, well below the limit on one message
 
@@ -77,11 +77,13 @@ class Download(pn.custom.JSComponent):
     main = param.Boolean(False)
 
     _stylesheets: ClassVar[list[str]] = [BUTTON]
-    _esm = """
+    _esm = (
+        GESTURE
+        + """
     export function render({ model }) {
       const button = Object.assign(document.createElement("button"), { textContent: model.text });
       button.classList.toggle("main", model.main);
-      button.onclick = () => model.send_msg("wanted");
+      button.onclick = () => whenEntered(() => model.send_msg("wanted"));
       let parts = [];
       model.on("msg:custom", ({ name, data, last }) => {
         parts.push(data);
@@ -94,9 +96,10 @@ class Download(pn.custom.JSComponent):
       return button;
     }
     """
+    )
 
     def __init__(self, ask: Callable[[Callable[[str, bytes], None]], None], **options: Any) -> None:
-        super().__init__(margin=(7, 8), **options)
+        super().__init__(margin=(6, 8), **options)
         self._ask = ask
 
     def _handle_msg(self, _: str) -> None:
@@ -117,18 +120,26 @@ class Download(pn.custom.JSComponent):
 
 
 class Copy(pn.custom.JSComponent):
-    """Puts `content` on the clipboard."""
+    """Puts `content` on the clipboard. While that is empty, a click waits for it."""
 
     text = param.String()
     content = param.String()
 
     _stylesheets: ClassVar[list[str]] = [BUTTON]
     _esm = (
-        COPYING
+        GESTURE
+        + COPYING
         + """
     export function render({ model }) {
       const button = Object.assign(document.createElement("button"), { textContent: model.text });
-      button.onclick = () => copyText(model.content, button);
+      let isWanted = false;
+      function copy() {
+        if (!isWanted || !model.content) return;
+        isWanted = false;
+        copyText(model.content, button);
+      }
+      button.onclick = () => whenEntered(() => ((isWanted = true), copy()));
+      model.on("content", copy);
       return button;
     }
     """

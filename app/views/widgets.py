@@ -1,7 +1,6 @@
 """The pieces that views are built from. All text reaches a page through `Text`, which escapes it."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -20,15 +19,14 @@ CARD = {
     "min-width": "0",
     "min-height": "0",
 }
-FIELD_STYLE = """
+MENU_STYLE = """
 :host .bk-input-group { position: relative; padding-top: 0 !important; }
 :host .bk-input-group > label[for] { position: absolute; transform: none; top: -7px; left: 9px;
   z-index: 1; padding: 0 4px; margin: 0; font-size: 11px; line-height: 13px; color: #5F6670; background: white; }
 :host .bk-input-group .bk-input { height: 32px; min-height: 0; padding: 0 22px 0 8px; margin: 0; font-size: 14px;
   color: #22272E; border: 1px solid #C4C4C4; border-radius: 4px; background-color: white; text-overflow: ellipsis; }
-:host .bk-input-group input.bk-input { padding-right: 4px; }
 :host .bk-input-group .bk-input:focus { border-color: #0072B2; box-shadow: 0 0 0 1px #0072B2; }
-:host .bk-input-group .bk-input:disabled { color: #9E9E9E; }
+:host .bk-input-group .bk-input:disabled { color: #767B83; background-color: #F4F6F8; opacity: 1; }
 :host .bk-input-group::after { content: var(--help); margin: 1px 2px 0; font-size: 11px; color: #5F6670;
   white-space: normal; }
 """
@@ -88,13 +86,10 @@ def wrapping(*objects: Viewable | pn.viewable.Viewer, **options: Any) -> Viewabl
     )
 
 
-def field(kind: Any, label: str, help_line: str = "", **options: Any) -> Viewable:
-    """An input with its label on its frame, and its help below."""
+def menu(label: str, help_line: str = "", **options: Any) -> Viewable:
+    """With its label on its frame, and its help below."""
     styles = {"--help": f'"{help_line}"'} if help_line else {}
-    return kind(label=label, stylesheets=[FIELD_STYLE], styles=styles, **{"margin": (8, 6, 3, 6)} | options)
-
-
-menu = partial(field, pn.widgets.Select)
+    return pn.widgets.Select(label=label, stylesheets=[MENU_STYLE], styles=styles, **{"margin": (8, 6, 3, 6)} | options)
 
 
 def titled_table(title: str, table: pd.DataFrame, most: int = 200) -> Markup:
