@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,8 @@ from benchmarks.measuring import in_r, seconds, show, survey
 from bueg_core.mcmc.convergence import bulk_diagnostics
 
 BFI = bueg.load_example("bfi").dropna().astype(int)
+PRIORS = bueg.Adaptive, bueg.SpikeSlab, bueg.Lasso
+ROUNDS = 4
 
 
 def analyse(data, **options):
@@ -24,23 +27,19 @@ def analyse(data, **options):
 
 
 def full():
+    """R and BUEG take turns, and each counts with its best round, since a shared machine's pace varies."""
     table = []
     for data in (BFI.iloc[:, :8], BFI, survey(50, 2500), survey(100, 2500)):
-        each = in_r(data, "bdgraph", "centrality")
-        for kind in (bueg.Adaptive, bueg.SpikeSlab, bueg.Lasso):
-            kept = analyse(data, prior=kind())[0].posterior.edges.shape[1]
-            peer = 10_000 * each["bdgraph"] + min(kept, 10_000) * each["centrality"]
-            ours = seconds(lambda data=data, kind=kind: analyse(data, prior=kind()), 9 if data.shape[1] < 100 else 1)
-            table.append(
-                {
-                    "nodes": data.shape[1],
-                    "prior": kind.__name__,
-                    "draws": kept,
-                    "R, s": peer,
-                    "ours, s": ours,
-                    "ratio": peer / ours,
-                }
-            )
+        kept = {kind: analyse(data, prior=kind())[0].posterior.edges.shape[1] for kind in PRIORS}
+        rounds = []
+        for _ in range(ROUNDS):
+            own = {kind: seconds(partial(analyse, data, prior=kind()), 3) for kind in PRIORS}
+            rounds.append(in_r(data, "bdgraph", "centrality") | own)
+        best = {name: min(times[name] for times in rounds) for name in rounds[0]}
+        for kind in PRIORS:
+            peer = 10_000 * best["bdgraph"] + min(kept[kind], 10_000) * best["centrality"]
+            times = {"R, s": peer, "ours, s": best[kind], "ratio": peer / best[kind]}
+            table.append({"nodes": data.shape[1], "prior": kind.__name__, "draws": kept[kind]} | times)
     show("estimate + edges + centrality, against 10,000 BDgraph iterations + qgraph's centrality of each draw", table)
 
 
