@@ -4,6 +4,8 @@ import re
 import shutil
 import subprocess
 
+import bokeh.document
+import bokeh.io.doc
 import docx
 import numpy as np
 import pandas as pd
@@ -93,6 +95,16 @@ def test_the_prose_has_the_tables_numbers(ocd, subjects):
     pairs = next(block for block in groups.blocks if getattr(block, "title", "") == "Each pair of groups")
     assert len(pairs.cells) == len(next(figure for figure in groups.figures if figure.key == "differences").charts) == 6
     assert (number(-0.001), bounded(-0.304), equation("p", 1e-5), bounded(1.0)) == ("0.00", "−.30", "p < .001", "1.00")
+
+
+def test_the_html_report_leaves_the_current_document_alone(ocd):
+    """On a server, that is the page of whichever visitor is being answered meanwhile."""
+    page = bokeh.document.Document()
+    theme = page.theme
+    with bokeh.io.doc.patch_curdoc(page):
+        report_html(ocd)
+    assert page.theme is theme
+    assert not page.session_destroyed_callbacks
 
 
 def test_the_methods_tell_the_papers_parts_from_the_projects(ocd, clean):

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-import holoviews as hv
+import bokeh.document
 from bokeh.embed import components
+from bokeh.models import Plot
 from bokeh.resources import Resources
+from holoviews.plotting.bokeh import BokehRenderer
 from jinja2 import Environment, FileSystemLoader
 
 from ..plots.chart import Chart
@@ -23,10 +25,15 @@ def _charts(figure: Figure, greyscale: bool) -> list[Chart]:
     return [in_greyscale(chart) if greyscale else chart for chart in charts]
 
 
+def _rendered(chart: Chart) -> Plot:
+    """In a document of its own. `hv.render` would restyle the current one, which on a server is some visitor's page."""
+    return BokehRenderer.instance(mode="server").get_plot(standing(chart), doc=bokeh.document.Document()).state
+
+
 def as_html(report: Document) -> str:
     charts = {figure.label: _charts(figure, report.greyscale) for figure in report.figures}
     every = [chart for own in charts.values() for chart in own]
-    script, holders = components([hv.render(standing(chart), backend="bokeh") for chart in every])
+    script, holders = components([_rendered(chart) for chart in every])
     methods = [block.text for block in report.blocks if isinstance(block, Paragraph) and block.style == "methods"]
     template = Environment(loader=FileSystemLoader(HERE), autoescape=True).get_template("report.html.jinja")
     return template.render(
