@@ -34,6 +34,7 @@ OVERLAPPING = 1e6
 COVERING = 30.0
 MOST_COVERING = 3000.0
 CROSSING = 30.0
+SPRING_STEPS = 80
 WORK = 25_000_000  # tries × nodes × edges a node, which bounds the time
 MOST_SWEEPS = 700
 STEPS = (0.2, 0.6, 1.8)  # that each node tries in a sweep, in spacings
@@ -144,11 +145,18 @@ def _anneal(drawing: Drawing, steps: Floats, allowances: Floats, touching: Boole
 
 
 def _spring(pulls: Floats) -> Floats:
-    import networkx as nx
-
+    """Fruchterman and Reingold's (1991) forces. Importing networkx for them takes longer than the whole layout."""
     count = len(pulls)
-    found = nx.spring_layout(nx.from_numpy_array((pulls / pulls.max()) ** 1.5 + 0.02 / count), iterations=80, seed=1)
-    return filling(np.array([found[node] for node in range(count)]))
+    springs, rest = (pulls / pulls.max()) ** 1.5 + 0.02 / count, count**-0.5
+    places = np.random.RandomState(1).rand(count, 2)
+    longest_step = 0.1 * np.ptp(places, axis=0).max()
+    for step in np.linspace(longest_step, 0, SPRING_STEPS + 2)[:SPRING_STEPS]:
+        apart = places[:, None] - places
+        distances = np.linalg.norm(apart, axis=2).clip(0.01)
+        pushes = (rest / distances) ** 2 - springs * distances / rest
+        forces = (pushes[:, :, None] * apart).sum(axis=1)
+        places += step * forces / np.linalg.norm(forces, axis=1, keepdims=True).clip(0.01)
+    return filling(places)
 
 
 def _run(drawing: Drawing, sweeps: int, rng: np.random.Generator) -> Booleans:
