@@ -51,19 +51,14 @@ def serve(port: int, workshop: bool, show: bool, say: Callable[[str], None]) -> 
     from bokeh.settings import settings
     from tornado.ioloop import PeriodicCallback
 
-    from .shell import dashboard
-
     settings.perform_document_validation = False  # advice to developers, for a twelfth of each page's time
-    gc.freeze()
-    gc.set_threshold(20_000)  # a page makes so many lasting objects that Python's own pace wastes time on them
-    gc.enable()
     shared = room_addresses() if workshop else []
     hosts = ["localhost", LOOPBACK, *shared, *([socket.gethostname().lower()] if workshop else [])]
     ROOM.addresses = [f"http://{address}:{port}/" for address in shared]
     if workshop:
         QUEUE.workers = 1
     server = pn.serve(
-        dashboard,
+        lambda: dashboard(),  # imported below
         address="0.0.0.0" if workshop else LOOPBACK,
         port=port,
         websocket_origin=[f"{host}:{port}" for host in hosts],
@@ -81,8 +76,16 @@ def serve(port: int, workshop: bool, show: bool, say: Callable[[str], None]) -> 
             "Anyone on this network can open it. Share: "
             f"{addresses or 'no address yet; join a network and start again'}"
         )
+    if show:
+        url = next(iter(ROOM.addresses), f"http://localhost:{port}/")
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+    # The port is open, so the browser starts and asks for its page while the pages' code loads.
+    from .shell import dashboard
+
+    gc.freeze()
+    gc.set_threshold(20_000)  # a page makes so many lasting objects that Python's own pace wastes time on them
+    gc.enable()
     server.start()
     PeriodicCallback(give_back, TRIM_MS).start()
-    if show:
-        server.io_loop.add_callback(webbrowser.open, next(iter(ROOM.addresses), f"http://localhost:{port}/"))
     server.io_loop.start()
