@@ -14,7 +14,7 @@ from .shown import Shown
 from .source import SHARED, Analysis, Result, shared_result, summarised
 from .state import LESSON_OF, WHERE, State
 
-COMPILING = "Preparing the sampler. The very first start takes about 15 s"
+COMPILING = "Preparing the sampler. The very first start takes about half a minute"
 LENGTH = {"burn_in": None, "draws": None}
 
 
