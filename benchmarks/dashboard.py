@@ -122,7 +122,7 @@ def pages(browser, url):
 
 def lessons(browser, url):
     sliders = {"a": "Direct edge", "b": "Edge A – C", "c": "Strength of each", "e": "Burn-in, in", "f": "Its spread"}
-    sliders["i"] = "Relation within"
+    sliders["i"] = "Relation between"
     menus = {
         "d": ("Participants", ["300", "1000", "3000"]),
         "g": ("Participants in each study", ["150", "900", "5000"]),
