@@ -1,11 +1,12 @@
 """Symmetric matrices as their edges: the upper triangle, row by row, as `np.triu_indices` lists it."""
 
+from functools import lru_cache
 from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Integers
 from .compiling import shared
 from .lanes import LANES, Precision, lane_array
 
@@ -29,16 +30,24 @@ def node_count(edges: int) -> int:
     return (1 + isqrt(1 + 8 * edges)) // 2
 
 
+@lru_cache(maxsize=8)
+def edge_ends(nodes: int) -> tuple[Integers, Integers]:
+    """Each edge's first node, and its second. All callers share them."""
+    first, second = np.triu_indices(nodes, 1)
+    first.flags.writeable = second.flags.writeable = False
+    return first, second
+
+
 def as_matrix(edges: Floats) -> Floats:
     """With 0 on the diagonal."""
     nodes = node_count(len(edges))
     matrix = np.zeros((nodes, nodes))
-    matrix[np.triu_indices(nodes, 1)] = edges
+    matrix[edge_ends(nodes)] = edges
     return matrix + matrix.T
 
 
 def as_edges(matrix: Floats) -> Floats:
-    return matrix[np.triu_indices(len(matrix), 1)]
+    return matrix[edge_ends(len(matrix))]
 
 
 class Symmetric(NamedTuple):
@@ -51,7 +60,7 @@ class Symmetric(NamedTuple):
 def pack(matrices: Floats, precision: Precision) -> Symmetric:
     """From lanes × nodes × nodes. A stack of one matrix goes to all lanes."""
     nodes = matrices.shape[-1]
-    a, b = np.triu_indices(nodes, 1)
+    a, b = edge_ends(nodes)
     edges = lane_array(edge_count(nodes), matrices[:, a, b].T, precision)
     return Symmetric(edges, lane_array(nodes, np.diagonal(matrices, axis1=1, axis2=2).T, precision))
 
@@ -59,7 +68,7 @@ def pack(matrices: Floats, precision: Precision) -> Symmetric:
 def unpack(packed: Symmetric) -> Floats:
     """Lanes × nodes × nodes."""
     nodes = len(packed.diagonal)
-    a, b = np.triu_indices(nodes, 1)
+    a, b = edge_ends(nodes)
     matrices = np.empty((LANES, nodes, nodes))
     matrices[:, a, b] = matrices[:, b, a] = packed.edges.T
     matrices[:, np.arange(nodes), np.arange(nodes)] = packed.diagonal.T

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..compute.arrays import Booleans, Floats, Integers
 from ..compute.caching import cached_property
-from ..compute.triangle import as_matrix, edge_index, node_count
+from ..compute.triangle import as_matrix, edge_ends, edge_index, node_count
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Pairs:
         """Each edge's first node, and its second."""
         if self.directed:
             return np.divmod(np.arange(self.nodes**2), self.nodes)
-        return np.triu_indices(self.nodes, 1)
+        return edge_ends(self.nodes)
 
     def index(self, first: int, second: int) -> int:
         return first * self.nodes + second if self.directed else edge_index(first, second, self.nodes)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...compute.arrays import Floats
-from ...compute.triangle import as_matrix, node_count
+from ...compute.triangle import as_matrix, edge_ends, node_count
 
 LARGEST_RIDGE = 0.15
 HEAVY_RIDGE = 0.3
@@ -11,7 +11,7 @@ HEAVY_RIDGE = 0.3
 
 def partial_correlations(precision: Floats) -> Floats:
     """The edges of a precision matrix, or of each in a stack."""
-    a, b = np.triu_indices(precision.shape[-1], 1)
+    a, b = edge_ends(precision.shape[-1])
     scale = np.sqrt(np.diagonal(precision, axis1=-2, axis2=-1))
     return -precision[..., a, b] / (scale[..., a] * scale[..., b])
 

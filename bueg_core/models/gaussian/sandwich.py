@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...compute.arrays import Floats
-from ...compute.triangle import as_edges
+from ...compute.triangle import as_edges, edge_ends
 from .precision import ridge_precision
 
 BLOCK_CELLS = 100_000
@@ -40,7 +40,7 @@ def sandwich_ratios(
     r = slopes.T @ with_node
     m4 = np.diagonal(m22)
     variance = m22 - r * (m31 + m31.T) + r**2 / 4 * (m4[:, None] + m4 + 2 * m22)
-    pairs = np.triu_indices(nodes, 1)
+    pairs = edge_ends(nodes)
     explained = (1 - np.diagonal(with_node) ** 2).clip(1e-9)
     return variance[pairs] / (1 - r[pairs] ** 2) ** 2, contrast / (4 * explained)
 
