@@ -107,13 +107,17 @@ def measure_between(
     narrowing: float = 1.0,
 ) -> Interval:
     """Groups of unequal size are biased unequally, which shows as a difference between their gaps."""
-    ordered = _sorted_difference(
-        first.measure_draws(measure, communities), second.measure_draws(measure, communities), narrowing
-    )
-    gaps = anchor_gaps(first, measure, communities).minus(anchor_gaps(second, measure, communities))
-    _, lower, upper = spanned(ordered, gaps, level)
-    a, b = (span(group, measure, level, communities) for group in (first, second))
-    return Interval(a.estimate - b.estimate, lower, upper).holding(a.estimate - b.estimate)
+
+    def difference() -> Interval:
+        ordered = _sorted_difference(
+            first.measure_draws(measure, communities), second.measure_draws(measure, communities), narrowing
+        )
+        gaps = anchor_gaps(first, measure, communities).minus(anchor_gaps(second, measure, communities))
+        _, lower, upper = spanned(ordered, gaps, level)
+        a, b = (span(group, measure, level, communities) for group in (first, second))
+        return Interval(a.estimate - b.estimate, lower, upper).holding(a.estimate - b.estimate)
+
+    return first.remembered((second, level, narrowing), measure, communities, difference)
 
 
 def _total_strength(posterior: Posterior) -> tuple[Floats, Gaps]:
