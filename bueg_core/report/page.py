@@ -25,15 +25,20 @@ def _charts(figure: Figure, greyscale: bool) -> list[Chart]:
     return [in_greyscale(chart) if greyscale else chart for chart in charts]
 
 
-def _rendered(chart: Chart) -> Plot:
-    """In a document of its own. `hv.render` would restyle the current one, which on a server is some visitor's page."""
-    return BokehRenderer.instance(mode="server").get_plot(standing(chart), doc=bokeh.document.Document()).state
+def _rendered(charts: list[Chart]) -> list[Plot]:
+    """In a document of their own. `hv.render` would restyle the current one, which on a server is a visitor's page."""
+    document, renderer = bokeh.document.Document(), BokehRenderer.instance(mode="server")
+    plots = [renderer.get_plot(standing(chart), doc=document).state for chart in charts]
+    with document.models.freeze():  # or Bokeh walks through all the plots again for each that it adds
+        for plot in plots:
+            document.add_root(plot)
+    return plots
 
 
 def as_html(report: Document) -> str:
     charts = {figure.label: _charts(figure, report.greyscale) for figure in report.figures}
     every = [chart for own in charts.values() for chart in own]
-    script, holders = components([_rendered(chart) for chart in every])
+    script, holders = components(_rendered(every))
     methods = [block.text for block in report.blocks if isinstance(block, Paragraph) and block.style == "methods"]
     template = Environment(loader=FileSystemLoader(HERE), autoescape=True).get_template("report.html.jinja")
     return template.render(
