@@ -37,6 +37,17 @@ def test_the_default_scores_better_than_the_papers_advice():
     assert (default["interval_score"] < 0.7 * paper["interval_score"]).all()
 
 
+def test_fewer_measures_give_the_same_rows():
+    def rows(**measures):
+        arms = [bueg.Estimator(prior, draws=40, **measures) for prior in (bueg.Adaptive(), None)]
+        return bueg.run_study("small_world", [200], arms, replications=2).centrality
+
+    expected = rows().query("measure == 'closeness'").reset_index(drop=True)
+    pd.testing.assert_frame_equal(rows(measures=("closeness",)), expected)
+    with pytest.raises(ValueError, match="tuple of some of"):
+        rows(measures="closeness")
+
+
 def test_a_studys_tables_are_those_of_its_fits():
     truth, prior = population("small_world"), bueg.Lasso()
     entropies = [(1, zlib.crc32(b"a"), 150, number) for number in range(4)]

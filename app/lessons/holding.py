@@ -1,6 +1,7 @@
 """Lesson g: does 95% mean 95%?"""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,10 +15,11 @@ from ..settings import choice
 from .lesson import Lesson, Outcome
 
 STUDIES = 100
+_brief = partial(bueg.Estimator, burn_in=75, draws=175, measures=("strength",))
 ESTIMATORS = {
-    "span": bueg.Estimator(bueg.Adaptive(), ("span",), True, 75, 175),
-    "shift": bueg.Estimator(bueg.Lasso(), ("shift",), False, 75, 175),
-    "simple": bueg.Estimator(bueg.Lasso(), ("simple",), False, 75, 175),
+    "span": _brief(bueg.Adaptive(), ("span",)),
+    "shift": _brief(bueg.Lasso(), ("shift",), robust=False),
+    "simple": _brief(bueg.Lasso(), ("simple",), robust=False),
 }
 _studies: dict[tuple[str, int], Floats] = {}  # the same for every visitor
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from ..networks.methods import interval, method_for
 from ..networks.posterior import Posterior
 from ..networks.selection import select, usual_certainty
 from ..networks.summaries import NEGLIGIBLE, critical_value
+from ..wording import quoted
 from .networks import Population
 
 GLASSO = "ebic_glasso"
@@ -41,8 +43,11 @@ class Estimator:
     burn_in: int = defaults.BURN_IN
     draws: int | None = None
     ordinal: bool = defaults.ORDINAL
+    measures: tuple[str, ...] = MEASURES
 
     def __post_init__(self) -> None:
+        if not set(self.measures) <= set(MEASURES):
+            raise ValueError(f"measures must be a tuple of some of {quoted(MEASURES)}, not {self.measures!r}.")
         if self.prior is not None:
             checked_prior(self.prior)
 
@@ -58,8 +63,8 @@ class Estimator:
     def outputs(self) -> list[tuple[str, str]]:
         """Each method and measure that it reports."""
         if self.prior is None:
-            return [(GLASSO, measure) for measure in MEASURES]
-        return [(method, measure) for method in self.methods for measure in MEASURES if method_for(method, measure)]
+            return [(GLASSO, measure) for measure in self.measures]
+        return [pair for pair in product(self.methods, self.measures) if method_for(*pair)]
 
 
 class Task(NamedTuple):
@@ -140,8 +145,8 @@ def replicate(task: Task, pulse: Callable[[], None] = lambda: None) -> Floats:
     if estimator.prior is None:
         precision, _ = select_precision(sample.correlations, sample.n)
         edges = partial_correlations(precision)
-        intervals = np.full((len(MEASURES), 3, len(truth.nodes)), np.nan)
-        intervals[:, 0] = [measure_network(edges, measure) for measure in MEASURES]
+        intervals = np.full((len(estimator.measures), 3, len(truth.nodes)), np.nan)
+        intervals[:, 0] = [measure_network(edges, measure) for measure in estimator.measures]
         return np.concatenate([_recovery(truth, edges, precision), [np.nan] * 3, intervals.ravel()])
     posterior = _simulated_posterior(sample, estimator, (*task.entropy, 1), pulse)
     kept = select(posterior, usual_certainty(posterior)).edges
