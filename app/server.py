@@ -32,6 +32,7 @@ def _memory_keeper(sessions: Callable[[], int]) -> Callable[[], None]:
         nonlocal were_here
         if were_here and not sessions():  # a full collection would hold up any visitor
             gc.collect()
+            gc.collect()  # HoloViews lets go of a plot's options, and so of its chart, only once the plot is collected
         were_here = sessions()
         if glibc:
             glibc.malloc_trim(0)
