@@ -20,8 +20,9 @@ WATCH = """() => {
     window.clock = { input: 0, change: 0, paint: 0 };
     for (const kind of ["pointerup", "keydown", "input"])
         addEventListener(kind, () => (clock.input = performance.now()), true);
+    const seen = ["data", "text", "children", "visible", "drawn"];
     Bokeh.documents[0].on_change((batch) => {
-        if ((batch.events ?? [batch]).some((event) => ["data", "text", "children"].includes(event.attr))) {
+        if ((batch.events ?? [batch]).some((event) => seen.includes(event.attr))) {
             clock.change = performance.now();
             requestAnimationFrame(() => requestAnimationFrame(() => (clock.paint = performance.now())));
         }
@@ -117,6 +118,8 @@ def pages(browser, url):
             began = time.perf_counter()
             visitor.download(f"Download {what}", Path(folder))
             yield f"download {what}", 1000 * (time.perf_counter() - began)
+    for page in ("Explore", "Compare", "Data"):
+        yield f"back to {page}", timed(visitor, lambda page=page: visitor.open(page))
     visitor.leave()
 
 

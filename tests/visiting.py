@@ -12,11 +12,13 @@ from bueg_app.store import Store
 from bueg_app.views.chart_pane import ChartPane
 from bueg_app.views.controls import switched
 from bueg_app.views.sidebar import Sidebar
+from bueg_app.views.status import Veil
 
 
 def _contents(item):
     """All that shows in a layout."""
-    if not item.visible:
+    first = next(iter(getattr(item, "objects", [])), None)
+    if not item.visible or (isinstance(first, Veil) and first.attribute == "hidden" and first.drawn):
         return
     if chart := getattr(item, "drawn_chart", None):
         marks = [

@@ -11,7 +11,14 @@ from ..settings import Choice, Number
 from ..state import SETTINGS, State
 from ..store import Store
 from .inputs import Slider, Switch, TextBox
-from .widgets import menu
+from .status import Veil
+from .widgets import Island, menu
+
+# Where it can, a hidden view keeps its styles and sizes, so that coming back to it costs nothing.
+PUT_AWAY = """
+:host([hidden]) { content-visibility: hidden; }
+@supports not (content-visibility: hidden) { :host([hidden]) { display: none !important; } }
+"""
 
 
 class NumberBox:
@@ -85,15 +92,17 @@ def control(store: Store, name: str, slider: bool = False, **options: Any) -> An
 
 def switched(store: Store, name: str, build: Callable[[Any], Any]) -> Viewable:
     """Shows the view for a field's value. Each is built when first chosen, and then only hidden."""
-    holder, built = pn.Column(sizing_mode="stretch_width"), dict[Any, Any]()
+    holder, veils = pn.Column(sizing_mode="stretch_width"), dict[Any, Veil]()
 
     def show(state: State) -> None:
         value = state[name]
-        for other, view in built.items():
-            view.visible = other == value
-        if value not in built:
-            built[value] = pn.Column(build(value), sizing_mode="stretch_width")
-            holder.append(built[value])
+        for other, veil in veils.items():
+            veil.drawn = other != value
+        if value not in veils:
+            veil = Veil(attribute="hidden", height=0, margin=0)
+            view = pn.Column(veil, Island(build(value)), sizing_mode="stretch_width", stylesheets=[PUT_AWAY])
+            veils[value] = veil
+            holder.append(view)
 
     store.watch(show, name)
     return holder

@@ -17,7 +17,7 @@ from .chart_pane import ChartPane
 from .controls import control, following
 from .inputs import Button
 from .status import veiled
-from .widgets import Text, menu, wrapping
+from .widgets import Island, Text, menu, wrapping
 
 NARROW = 1000  # pixels, below which the settings fold away altogether
 ALL = {*SAMPLING, "burn_in", *SUMMARY}
@@ -94,7 +94,7 @@ class Sidebar(pn.viewable.Viewer):
             sizing_mode="stretch_width",
             visible=False,
         )
-        self._layout = pn.Column(
+        self._layout = Island(
             _row(*self.presets),
             _help("Presets: this project's advice, or the paper's"),
             self.saved,
@@ -107,8 +107,6 @@ class Sidebar(pn.viewable.Viewer):
             c["method"],
             self.more,
             self.folded,
-            sizing_mode="stretch_width",
-            margin=0,
             styles={"padding": "4px 4px 8px"},
             css_classes=["sidebar"],
         )

@@ -86,15 +86,16 @@ class Activity(pn.custom.JSComponent):
 
 
 class Veil(pn.custom.JSComponent):
-    """Fades the layout that it is in, once any click that is under way has landed."""
+    """Sets an attribute of the layout that it is in, once any click that is under way has landed."""
 
     drawn = param.Boolean()
+    attribute = param.String("inert")
 
     _esm = (
         GESTURE
         + """
     export function render({ model, view }) {
-      const show = () => view.parent.el.toggleAttribute("inert", model.drawn);
+      const show = () => view.parent.el.toggleAttribute(model.attribute, model.drawn);
       model.on("drawn", () => (model.drawn && gesture.release ? gesture.release.then(show) : show()));
       show();
     }

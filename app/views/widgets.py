@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 import panel as pn
+from bokeh.models import Pane
 from markupsafe import Markup, escape
 from panel.viewable import Viewable
 
@@ -77,6 +78,23 @@ class _WrappingRow(pn.Row):
     def _compute_sizing_mode(self, *arguments: Any) -> dict[str, Any]:
         """Panel asks for the sum of the children's widths as the least, and every layout around the row inherits it."""
         return {**super()._compute_sizing_mode(*arguments), "min_width": 0}
+
+
+class Island(pn.Column):
+    """A part of the page that is laid out by itself. Its own list of objects must not change.
+
+    Bokeh lays out a whole tree again, with all its plots, when anything in it appears or hides. A tree ends at a Pane.
+    """
+
+    def __init__(self, *objects: Viewable | pn.viewable.Viewer, **options: Any) -> None:
+        super().__init__(pn.Column(*objects, sizing_mode="stretch_width"), sizing_mode="stretch_width", **options)
+
+    def _get_objects(self, *arguments: Any) -> tuple[list[Pane], list[Pane]]:
+        models, _ = super()._get_objects(*arguments)
+        return [Pane(elements=models, styles={"display": "block", "width": "100%", "flex": "none"})], []
+
+    def _compute_sizing_mode(self, *_: Any) -> dict[str, Any]:
+        return {}
 
 
 def wrapping(*objects: Viewable | pn.viewable.Viewer, **options: Any) -> Viewable:

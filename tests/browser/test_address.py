@@ -20,7 +20,7 @@ from bueg_app.lessons import LESSONS
 from bueg_app.settings import Choice, Switch, settings_of
 from bueg_app.source import example
 from bueg_app.state import PAGES, SAMPLING, SECTIONS, SETTINGS, SUMMARY, State
-from tests.browser.driving import CHROMIUM, Visitor, free_port, listening, wait_until
+from tests.browser.driving import CHROMIUM, FIGURE, Visitor, free_port, listening, wait_until
 from tests.paths import DOUBTFUL, INPUTS
 from tests.test_state import other_value
 
@@ -86,6 +86,25 @@ def test_back_and_forward_change_the_page_with_the_address(visit):
     assert visitor.chosen("Prior") == "Adaptive"
     visitor.page.go_forward()
     visitor.sees("headline", "lasso")
+
+
+def test_a_hidden_page_is_not_laid_out_but_fits_when_it_comes_back(visit):
+    visitor = visit()
+    page, view = visitor.page, f"Bokeh.index.find_one({FIGURE})"
+    page.locator(".pane-shift canvas").first.wait_for()
+    page.wait_for_timeout(1000)
+    count = f"(pane) => {{ window.layouts = 0; {view}.update_layout = () => layouts++; }}"
+    page.evaluate(count, "pane-network")
+    visitor.open("Compare")
+    visitor.sees("node-verdict", "C4")
+    visitor.open("Data")
+    visitor.sees("verdict", "25 nodes")
+    expect(page.locator(".pane-network")).to_be_hidden()
+    assert page.evaluate("layouts") == 0
+
+    page.set_viewport_size({"width": 1900, "height": 900})
+    visitor.open("Explore")
+    wait_until(lambda: page.evaluate(f"(pane) => {view}.canvas_view.bbox.width", "pane-network") > 650)
 
 
 def test_a_click_before_the_page_is_ready_counts(browser, app):

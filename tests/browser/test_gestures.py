@@ -56,8 +56,9 @@ def test_the_same_bad_text_is_refused_again(visit):
 def test_a_drag_is_one_step_back(visit):
     visitor = visit("?page=Learn&lesson=a")
     slider = visitor.page.get_by_role("slider").first
-    start, frame, mouse = slider.input_value(), slider.bounding_box(), visitor.page.mouse
+    visitor.page.locator(".chart canvas").first.wait_for()  # until then, the slider may still move
     slider.hover()
+    start, frame, mouse = slider.input_value(), slider.bounding_box(), visitor.page.mouse
     mouse.down()
     for share in (0.3, 0.2, 0.1):
         before = visitor.address
