@@ -10,6 +10,7 @@ from typing import Any
 import panel as pn
 import param
 from bokeh.document import Document
+from tornado.ioloop import IOLoop
 
 from bueg_core.toolkit.fitting import Report
 
@@ -19,7 +20,7 @@ from .jobs import QUEUE, Job, Status
 Deliver = Callable[[Callable[[], None]], None]
 
 
-def _to_session(document: Document) -> Deliver:
+def _to_session(document: Document, loop: IOLoop) -> Deliver:
     """Panel drops changes that are made while the browser is still loading the page, so they wait for it."""
     early: list[Callable[[], None]] | None = []
 
@@ -40,13 +41,15 @@ def _to_session(document: Document) -> Deliver:
             document.add_next_tick_callback(partial(run, action))
 
     pn.state.onload(loaded)
-    return on_next_tick
+    # By way of the loop, since a callback that another thread adds while the document sends its changes can be lost.
+    return partial(loop.add_callback, on_next_tick)
 
 
 def _delivery() -> Deliver:
     """How another thread gets a function run where the page may be changed: in a server, a notebook or a script."""
-    if pn.state.curdoc and pn.state.curdoc.session_context:
-        return _to_session(pn.state.curdoc)
+    document: Any = pn.state.curdoc
+    if document and document.session_context:
+        return _to_session(document, document.session_context.server_context.application_context.io_loop)
     with suppress(RuntimeError):
         return partial(asyncio.get_running_loop().call_soon_threadsafe)  # type: ignore[return-value]
     return lambda action: action()

@@ -1,8 +1,13 @@
 """The queue, without a browser. Events, not clocks, decide every order."""
 
+import asyncio
 import threading
 import time
+from types import SimpleNamespace
 
+from tornado.ioloop import IOLoop
+
+from bueg_app.desk import Desk, _to_session
 from bueg_app.jobs import Job, Queue
 
 
@@ -42,3 +47,19 @@ def test_a_large_job_lets_later_ones_through_in_their_order():
     queue.cancel(large)
     assert until(lambda: not queue.running + queue.waiting)
     assert sorted(finished) == ["a", "b", "c"]
+
+
+def test_a_jobs_thread_never_touches_the_visitors_document():
+    async def threads_that_touch_it():
+        threads, done = set(), asyncio.Event()
+
+        def add_next_tick_callback(callback):
+            threads.add(threading.current_thread())
+            callback()
+
+        desk = Desk(_to_session(SimpleNamespace(add_next_tick_callback=add_next_tick_callback), IOLoop.current()))
+        desk.run("fit", "Working", lambda report: None, lambda result: done.set())
+        await asyncio.wait_for(done.wait(), 60)
+        return threads
+
+    assert asyncio.run(threads_that_touch_it()) == {threading.current_thread()}
