@@ -12,7 +12,8 @@ import numpy as np
 import psutil
 from playwright.sync_api import expect
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")  # the lightest first
+CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)
 PATIENCE = 90_000
 BUEG = [sys.executable, "-c", "from bueg_app.cli import main; main()"]
 # A figure that has been replaced stays among the models for a while, and a new one is there before it is on screen.
