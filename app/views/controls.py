@@ -92,20 +92,22 @@ def control(store: Store, name: str, slider: bool = False, **options: Any) -> An
 
 def switched(store: Store, name: str, build: Callable[[Any], Any]) -> Viewable:
     """Shows the view for a field's value. Each is built when first chosen, and then only hidden."""
-    holder, veils = pn.Column(sizing_mode="stretch_width"), dict[Any, Veil]()
+    kind, veils = SETTINGS[name], dict[Any, Veil]()
+    assert isinstance(kind, Choice)
+    # Each has a slot of its own, since Bokeh lays out a new child's siblings again.
+    slots = {value: pn.Column(sizing_mode="stretch_width", stylesheets=[PUT_AWAY]) for value in kind.options.values()}
 
     def show(state: State) -> None:
         value = state[name]
         for other, veil in veils.items():
             veil.drawn = other != value
         if value not in veils:
-            veil = Veil(attribute="hidden", height=0, margin=0)
-            view = pn.Column(veil, Island(build(value)), sizing_mode="stretch_width", stylesheets=[PUT_AWAY])
-            veils[value] = veil
-            holder.append(view)
+            view = Island(build(value))
+            veils[value] = Veil(attribute="hidden", height=0, margin=0)
+            slots[value][:] = [veils[value], view]
 
     store.watch(show, name)
-    return holder
+    return pn.Column(*slots.values(), sizing_mode="stretch_width")
 
 
 def menus(
