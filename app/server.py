@@ -44,10 +44,10 @@ def serve(port: int, workshop: bool, show: bool, say: Callable[[str], None]) -> 
     give_back = _memory_keeper(lambda: len(server.get_sessions()))
     gc.disable()  # all that loads here stays, so collecting would only slow the start
     from .jobs import QUEUE
-    from .source import example, shared_result
+    from .source import prepare_first_page
 
     # The first fit starts while Panel still loads.
-    threading.Thread(target=shared_result, args=(example("bfi"),), daemon=True).start()
+    threading.Thread(target=prepare_first_page, daemon=True).start()
     import panel as pn
     from bokeh.settings import settings
     from tornado.ioloop import PeriodicCallback

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -14,7 +15,7 @@ import pandas as pd
 import bueg_core as bueg
 from bueg_core.toolkit.data import TIMING, codebook_for, example_items, prepare, read_bytes
 from bueg_core.toolkit.export import SUFFIX, read_result
-from bueg_core.toolkit.fitting import Comparison, RepeatedNetwork, layout, sample_affinity
+from bueg_core.toolkit.fitting import Comparison, RepeatedNetwork, layout, sample_affinity, sampler_was_compiled
 from bueg_core.toolkit.simulation import Floats
 
 SEED = 1
@@ -159,6 +160,15 @@ def shared_result(source: Source) -> Result:
             fit = source.estimate(codebook=source.codebook, seed=SEED, progress=False)
             SHARED[source.key] = summarised(fit, source.layout(fit))
         return SHARED[source.key]
+
+
+def prepare_first_page() -> None:
+    """On the very first start, the other priors get ready too, so that no later change of prior has to compile."""
+    first = example("bfi")
+    shared_result(first)
+    if sampler_was_compiled():
+        for prior, missing in product((bueg.Lasso(), bueg.Adaptive()), ("impute", "drop")):
+            first.estimate(codebook=first.codebook, prior=prior, missing=missing, burn_in=0, draws=10, progress=False)
 
 
 def wait_for_shared(source: Source) -> None:

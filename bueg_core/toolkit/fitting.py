@@ -6,7 +6,7 @@ from ..compute.progress import Report, silent
 from ..compute.workers import CORES
 from ..mcmc.convergence import ESS_FLOOR, R_HAT_LIMIT
 from ..models.gaussian.precision import sample_affinity
-from ..models.gaussian.sampler import expected_seconds, sampler_is_loaded
+from ..models.gaussian.sampler import expected_seconds, sampler_is_loaded, sampler_was_compiled
 from ..models.priors import DEFAULT_PRIOR, PRIORS, Prior, RatePrior, kind_of
 from ..models.repeated.model import TEMPORAL
 from ..networks.layout import layout
@@ -69,6 +69,7 @@ __all__ = [
     "nearest_measure",
     "sample_affinity",
     "sampler_is_loaded",
+    "sampler_was_compiled",
     "silent",
     "tail",
 ]

@@ -87,6 +87,11 @@ def sampler_is_loaded() -> bool:
     return bool(sweeps.advance.signatures)  # type: ignore[attr-defined]
 
 
+def sampler_was_compiled() -> bool:
+    """In this process. Its other variants then take a second or two each, and in a later process ten."""
+    return bool(sweeps.advance.stats.cache_misses)  # type: ignore[attr-defined]
+
+
 @dataclass(frozen=True)
 class GaussianSampler:
     sample: Sample
