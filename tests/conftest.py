@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pandas as pd
@@ -6,6 +7,7 @@ from hypothesis import settings
 
 from tests.paths import INPUTS
 
+gc.set_threshold(50_000)  # with all libraries loaded, Python's own pace spends much of the time on collecting
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 

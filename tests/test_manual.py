@@ -8,6 +8,8 @@ import shutil
 import nbformat
 import pytest
 from click.testing import CliRunner
+from jupyter_client import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 
 from bueg_app.cli import main
@@ -17,9 +19,19 @@ from tests.paths import INPUTS, ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+@pytest.fixture(scope="module")
+def kernel():
+    """One for all notebooks, since loading the libraries takes as long as running one."""
+    manager = AsyncKernelManager()
+    yield manager
+    run_sync(manager.shutdown_kernel)(now=True)
+
+
 @pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda path: path.name)
-def test_notebook_runs(path, tmp_path):
-    notebook = NotebookClient(nbformat.read(path, 4), timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+def test_notebook_runs(path, tmp_path, kernel):
+    notebook = nbformat.read(path, 4)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(f"%reset -f\nimport os\nos.chdir({str(tmp_path)!r})\ndel os"))
+    NotebookClient(notebook, kernel, timeout=300).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("application/vnd.holoviews_exec.v0+json" in output.get("data", {}) for output in outputs)
     assert not any("Warning" in output.get("text", "") for output in outputs)

@@ -30,11 +30,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition):
+def wait_until(condition, poll=0.15):
+    """Asking the browser more often would take the cores from the server."""
     deadline = time.monotonic() + PATIENCE / 1000
     while not (result := condition()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.02)
+        time.sleep(poll)
     return result
 
 
@@ -51,7 +52,7 @@ def server(*command, **options):
         [*(command or [*BUEG, "serve", "--no-show"]), "--port", str(port)], stdin=subprocess.DEVNULL, **options
     )
     try:
-        wait_until(lambda: listening(port) or process.poll() is not None)
+        wait_until(lambda: listening(port) or process.poll() is not None, poll=0.02)
         process.url = f"http://localhost:{port}/"
         yield process
     finally:
