@@ -41,11 +41,16 @@ class Homogeneity(NamedTuple):
 
 
 def q_values(p_values: Floats, shares: Floats | None = None) -> Floats:
-    """Benjamini and Hochberg's, where each test may have its own share of the error rate (Genovese et al., 2006)."""
-    from scipy.stats import false_discovery_control
+    """Benjamini and Hochberg's, where each test may have its own share of the error rate (Genovese et al., 2006).
 
-    weights = 1.0 if shares is None else len(p_values) * shares
-    return np.maximum(false_discovery_control((p_values / weights).clip(0, 1)), p_values)
+    SciPy has them too, in a module that takes longer to import than a comparison takes to run.
+    """
+    count = len(p_values)
+    weighted = (p_values if shares is None else p_values / (count * shares)).clip(0, 1)
+    falling = np.argsort(weighted)[::-1]
+    adjusted = np.empty(count)
+    adjusted[falling] = np.minimum.accumulate(weighted[falling] * count / np.arange(count, 0, -1))
+    return np.maximum(adjusted, p_values)
 
 
 def two_sided(z: Floats) -> Floats:
