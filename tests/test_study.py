@@ -42,8 +42,10 @@ def test_fewer_measures_give_the_same_rows():
         arms = [bueg.Estimator(prior, draws=40, **measures) for prior in (bueg.Adaptive(), None)]
         return bueg.run_study("small_world", [200], arms, replications=2).centrality
 
-    expected = rows().query("measure == 'closeness'").reset_index(drop=True)
-    pd.testing.assert_frame_equal(rows(measures=("closeness",)), expected)
+    every = rows()
+    for measure in ("closeness", "strength"):
+        expected = every[every["measure"] == measure].reset_index(drop=True)
+        pd.testing.assert_frame_equal(rows(measures=(measure,)), expected)
     with pytest.raises(ValueError, match="tuple of some of"):
         rows(measures="closeness")
 

@@ -15,7 +15,7 @@ from ..settings import choice
 from .lesson import Lesson, Outcome
 
 STUDIES = 100
-_brief = partial(bueg.Estimator, burn_in=75, draws=175, measures=("strength",))
+_brief = partial(bueg.Estimator, burn_in=75, draws=125, measures=("strength",))
 ESTIMATORS = {
     "span": _brief(bueg.Adaptive(), ("span",)),
     "shift": _brief(bueg.Lasso(), ("shift",), robust=False),

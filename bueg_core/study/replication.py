@@ -18,6 +18,7 @@ from ..models.gaussian.sandwich import sandwich_ratios
 from ..models.priors import Prior, checked_prior, kind_of
 from ..networks.measures import MEASURES, measure_network
 from ..networks.methods import interval, method_for
+from ..networks.paths import PATH_MEASURES
 from ..networks.posterior import Posterior
 from ..networks.selection import select, usual_certainty
 from ..networks.summaries import NEGLIGIBLE, critical_value
@@ -128,6 +129,7 @@ def _simulated_posterior(
         draws=estimator.draws,
         robust=estimator.robust,
         ordinal=estimator.ordinal,
+        paths=not set(estimator.measures).isdisjoint(PATH_MEASURES),
         seed=seed,
         workers=1,
         report=lambda done, planned: pulse(),

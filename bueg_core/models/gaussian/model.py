@@ -70,6 +70,7 @@ def sample_posterior(
     draws: int | None,
     robust: bool,
     ordinal: bool = defaults.ORDINAL,
+    paths: bool = True,
     seed: int | Sequence[int],
     workers: int | None,
     report: Report,
@@ -89,7 +90,7 @@ def sample_posterior(
     evidence, scales = weigh(sample, robust, ordinal, pilot_seed, report_pilot)
     pace = latent_pace(sample, ordinal, float(np.quantile(evidence.edge_inflation, 0.9)) / evidence.kappa - 1)
     started = Run.start(
-        GaussianSampler(sample, prior, evidence.correlations, evidence.kappa, scales, pace),
+        GaussianSampler(sample, prior, evidence.correlations, evidence.kappa, scales, pace, paths),
         chains,
         main_seed,
     )

@@ -13,7 +13,7 @@ from ...data.errors import DataError
 from ...data.sample import Sample
 from ...mcmc.draws import Draws, Quantities
 from ...mcmc.sampler import Stretch
-from ...networks.paths import path_measures
+from ...networks.paths import PATH_MEASURES, path_measures
 from ..priors import Prior
 from ..priors.adaptive.mixture import Mixture, new_mixture
 from ..priors.variables import Update
@@ -43,10 +43,11 @@ class Chains(NamedTuple):
     mixture: Mixture | None
 
 
-def gaussian_quantities(nodes: int) -> Quantities:
+def gaussian_quantities(nodes: int, paths: bool = True) -> Quantities:
     """Saved fits hold them in this order."""
+    of_paths = dict.fromkeys(PATH_MEASURES, nodes) if paths else {}
     return Quantities(
-        stored={"edges": edge_count(nodes), "predictability": nodes, "closeness": nodes, "betweenness": nodes},
+        stored={"edges": edge_count(nodes), "predictability": nodes, **of_paths},
         monitored={"strength": nodes, "log_det": 1, "shrinkage": 1},
         judged=("log_det", "strength"),
     )
@@ -100,6 +101,7 @@ class GaussianSampler:
     kappa: float = 1.0
     scales: list[Scale] | None = None  # each column's, if answers are ordinal
     latent_every: int = 1  # sweeps, for the missing and ordinal answers
+    paths: bool = True  # whether to measure each draw's shortest paths
 
     @property
     def weight(self) -> float:
@@ -108,7 +110,7 @@ class GaussianSampler:
 
     @property
     def quantities(self) -> Quantities:
-        return gaussian_quantities(len(self.sample.nodes))
+        return gaussian_quantities(len(self.sample.nodes), self.paths)
 
     @property
     def sweep_work(self) -> int:
@@ -144,6 +146,8 @@ class GaussianSampler:
             raise DataError(RAN_OFF) from None
 
     def derive(self, draws: Draws, start: int, stop: int) -> None:
+        if not self.paths:
+            return
         edges = draws.stored["edges"][:, start:stop]
         measures = path_measures(edges.reshape(len(edges), -1), len(self.sample.nodes), ties=False)
         for name, values in measures.items():
