@@ -56,7 +56,8 @@ def _shortest_paths(work: Work, ties: bool) -> None:
                 if ties:
                     kept = where(new < old * (1 - TIE), 0.0, count[start + j])
                     count[start + j] = where(new <= old * (1 + TIE), kept + ways_i * ways[j], kept)
-                distance[start + j] = least(old, new)
+                # Without `abs`, LLVM stores just the lanes that change, which takes some processors four times as long.
+                distance[start + j] = least(abs(old), new)
 
 
 @kernel
