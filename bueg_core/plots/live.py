@@ -60,8 +60,9 @@ def _show_axis(axis: models.Axis, extent: models.Range1d, new: Axis, old: Axis |
         major_label_text_font_size=f"{new.font:.0f}px",
     )
     if new.ticks is None:
-        axis.ticker = models.BasicTicker(desired_num_ticks=4, num_minor_ticks=0)
-        axis.formatter = models.BasicTickFormatter()
+        if old is None or old.ticks is not None:  # for a new model, Bokeh walks through the whole page
+            axis.ticker = models.BasicTicker(desired_num_ticks=4, num_minor_ticks=0)
+            axis.formatter = models.BasicTickFormatter()
         return
     naming = {"places": list(new.ticks), "names": [literal(name) for name in new.ticks.values()]}
     if isinstance(axis.ticker, models.FixedTicker):
