@@ -1,4 +1,4 @@
-"""Every timing, in about half an hour: python -m benchmarks"""
+"""Every timing, in an hour or two: python -m benchmarks"""
 
 import subprocess
 import sys
