@@ -29,7 +29,10 @@ function tabs(model) {
   list.append(...buttons);
   moveByArrows(list);
   const mark = () => buttons.forEach((button) => (button.ariaSelected = String(button.textContent === model.page)));
-  model.on("page", mark);
+  model.on("page", () => {
+    mark();
+    scrollTo(0, 0);
+  });
   mark();
   return list;
 }

@@ -107,6 +107,16 @@ def test_a_hidden_page_is_not_laid_out_but_fits_when_it_comes_back(visit):
     wait_until(lambda: page.evaluate(f"(pane) => {view}.canvas_view.bbox.width", "pane-network") > 650)
 
 
+def test_a_page_opens_at_its_top(visit):
+    visitor = visit(size=(1366, 500))
+    visitor.sees("headline", "could be first too")
+    visitor.open("Help")
+    expect(visitor.page.locator(".headline")).to_be_hidden()
+    wait_until(lambda: visitor.page.evaluate("(scrollTo(0, 400), scrollY)") == 400)
+    visitor.open("Explore")
+    expect(visitor.page.locator(".headline")).to_be_in_viewport(timeout=20_000)
+
+
 def test_a_click_before_the_page_is_ready_counts(browser, app):
     visitor = Visitor(browser, "about:blank")
     visitor.page.add_init_script(NEVER_READY)
